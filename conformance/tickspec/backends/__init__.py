@@ -1,0 +1,1 @@
+"""Ways to reach an implementation, and the adapters that come with the kit."""

@@ -1,0 +1,1 @@
+"""A run: its cases, their failures, and the verdict."""

@@ -1,0 +1,1 @@
+"""The features, their step vocabulary, and cases printed in it."""

@@ -1,0 +1,1 @@
+"""The specification, as Gherkin. This file lets `importlib.resources` find it."""
