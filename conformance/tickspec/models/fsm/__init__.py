@@ -1,0 +1,1 @@
+"""The model of the ticked FSM, and its moves."""

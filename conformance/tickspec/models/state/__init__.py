@@ -1,0 +1,1 @@
+"""The model of ECS world states, and its moves."""

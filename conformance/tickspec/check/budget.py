@@ -1,0 +1,30 @@
+"""How much a run does. Every bound is a count, so that one seed gives one report."""
+
+from dataclasses import dataclass
+
+from tickspec.check.report import Effort
+
+_TENTHS: dict[Effort, int] = {"quick": 1, "normal": 10, "thorough": 100}
+_SEEDED_WORK = {"state": 200_000, "fsm": 125_000}
+
+
+@dataclass(frozen=True)
+class Budget:
+    """For one system."""
+
+    hypothesis_cases: int
+    seeded_cases: int
+    seeded_work: int
+    """Commands put to the model, refused and replayed ones included."""
+    crowd_every: int
+    shrink_attempts: int
+    """For one failure."""
+
+
+def budget_for(system: str, effort: Effort, *, isolated: bool) -> Budget:
+    """`isolated` says that each case costs a new process."""
+    tenths = _TENTHS[effort]
+    work = _SEEDED_WORK[system] * tenths // 10
+    if isolated:
+        return Budget(max(1, tenths // 2), 5 * tenths, work, crowd_every=4, shrink_attempts=100)
+    return Budget(2 * tenths, 200 * tenths, work, crowd_every=20, shrink_attempts=1500)

@@ -1,0 +1,66 @@
+"""Turns however a run ended into a report."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from tickspec import __version__
+from tickspec.backends.session import Session
+from tickspec.check.report import FORMAT, BackendInfo, Failure, Options, Report, RuleResult, Totals, Verdict
+from tickspec.check.runner import Runner
+from tickspec.errors import BackendError
+from tickspec.protocol import CAPABILITIES
+
+
+@dataclass
+class Ending:
+    backend: BackendInfo = field(default_factory=BackendInfo)
+    totals: Totals = field(default_factory=Totals)
+    warnings: tuple[str, ...] = ()
+    problem: str = ""
+    log: str = ""
+    interrupted: bool = False
+
+    def report(
+        self,
+        options: Options,
+        rules: list[RuleResult],
+        failures: list[Failure],
+        notes: list[str],
+        *,
+        fails: bool,
+        stale: list[str],
+    ) -> Report:
+        # A failure that was found stands, whatever went wrong later.
+        verdict: Verdict = "fails" if fails and not self.interrupted else "none" if self.problem else "conforms"
+        return Report(
+            format=FORMAT,
+            kit_version=__version__,
+            verdict=verdict,
+            options=options,
+            backend=self.backend,
+            rules=rules,
+            failures=failures,
+            totals=self.totals,
+            stale=stale,
+            notes=[*self.warnings, *notes],
+            problem=self.problem,
+            log=self.log,
+        )
+
+
+def run_to_the_end(session: Session, work: Callable[[Runner], None]) -> Ending:
+    ending, began = Ending(), time.perf_counter()
+    try:
+        runner = Runner(session)
+        greeting = runner.greeting
+        declared = tuple(name for name in CAPABILITIES if name in greeting.capabilities)
+        ending = Ending(BackendInfo(greeting.name, greeting.version, declared), runner.totals, greeting.warnings)
+        work(runner)
+    except BackendError as error:
+        ending.problem, ending.log = str(error), error.log
+    except KeyboardInterrupt:
+        ending.problem = "Interrupted. The results so far are kept; run again for a verdict."
+        ending.interrupted = True
+    ending.totals.seconds = round(time.perf_counter() - began, 3)
+    return ending

@@ -1,0 +1,118 @@
+"""Runs the specification's scenarios."""
+
+from collections.abc import Callable
+from functools import cache
+
+from tickspec.check.ledger import Evidence, Ledger, describe_failure
+from tickspec.check.ranking import leaders
+from tickspec.check.report import Failure
+from tickspec.check.runner import Attempt, Runner
+from tickspec.judge import Case, first_difference
+from tickspec.models.draft import predict
+from tickspec.models.model import Bounds
+from tickspec.models.systems import ALL_SITUATIONS, SYSTEMS
+from tickspec.spec.catalogue import load_rules
+from tickspec.spec.compiling import compile_scenario
+from tickspec.spec.document import CompiledScenario, Rule
+from tickspec.spec.printing import scenario_as_gherkin
+
+# To the models, every name in a written scenario is an odd one.
+_ABOUT_NAMES = frozenset({"define.any-text", "callback.no-alias", "fsm.any-text"})
+_MOST_CONFIRMED = 4
+
+
+@cache
+def compiled_scenarios(rule: str) -> tuple[CompiledScenario, ...]:
+    return tuple(map(compile_scenario, load_rules()[rule].scenarios))
+
+
+def failing_command(case: Case, attempt: Attempt) -> int | None:
+    at = first_difference(case, attempt.outcomes)
+    return len(attempt.outcomes) if at is None and attempt.breakdown else at
+
+
+def scenario_failure(compiled: CompiledScenario, attempt: Attempt, at: int) -> Failure:
+    scenario, step = compiled.scenario, compiled.judged_by[at]
+    return describe_failure(
+        compiled.case,
+        attempt,
+        at,
+        rule=scenario.rule or "",
+        gherkin=scenario_as_gherkin(scenario, load_rules().get(scenario.rule or "")),
+        found_by="scenarios",
+        scenario=scenario.name,
+        step=f"{step.keyword.strip()} {step.text}",
+    )
+
+
+def _rules_met(rule: Rule, case: Case, end: int) -> frozenset[str]:
+    draft = predict(SYSTEMS[rule.system].model, Bounds(situations=ALL_SITUATIONS), case.commands[:end])
+    met = frozenset().union(*(each.rules | each.details for each in draft.predictions))
+    return met - _ABOUT_NAMES | {rule.id}
+
+
+class ScenarioRun:
+    def __init__(self, runner: Runner, ledger: Ledger, progress: Callable[[int, int], None]) -> None:
+        self._runner, self._ledger, self._progress = runner, ledger, progress
+        self._passed: list[tuple[Rule, Case]] = []
+
+    def run(self, rules: list[Rule]) -> None:
+        try:
+            self._run_all(rules)
+            if not self._confirmed():
+                self._ledger.evidence.clear()
+                self._passed.clear()
+                self._run_all(rules)
+        finally:
+            # Only the ranking of failures needs these, and they cost a run of the model.
+            if self._ledger.evidence:
+                self._ledger.passes = [_rules_met(rule, case, len(case.commands)) for rule, case in self._passed]
+
+    def _run_all(self, rules: list[Rule]) -> None:
+        for done, rule in enumerate(rules):
+            self._progress(done, len(rules))
+            self._run_rule(rule)
+            if self._ledger.has_enough:
+                break
+
+    def _run_rule(self, rule: Rule) -> None:
+        scenarios, capabilities = compiled_scenarios(rule.id), self._runner.greeting.capabilities
+        runnable = [each for each in scenarios if each.needs <= capabilities]
+        if missing := frozenset().union(*(each.needs for each in scenarios)) - capabilities:
+            part = f"{len(scenarios) - len(runnable)} of its {len(scenarios)} scenarios need"
+            self._ledger.caveats[rule.id] = f"{part if runnable else 'needs'} {', '.join(sorted(missing))}"
+        ran = False
+        for compiled in runnable:
+            if cause := self._would_break_down(rule, compiled.case):
+                self._ledger.caveats[rule.id] = f"leans on {cause}, where the backend crashed or hung"
+            else:
+                self._run_one(rule, compiled)
+                ran = True
+        if ran:
+            self._ledger.checked.add(rule.id)
+
+    def _would_break_down(self, rule: Rule, case: Case) -> str | None:
+        """Each breakdown costs a process and perhaps a timeout, so one for each cause is enough."""
+        broken = {each.failure.rule for each in self._ledger.evidence if "breakdown" in each.failure.got}
+        return min(broken & _rules_met(rule, case, len(case.commands)), default=None) if broken else None
+
+    def _run_one(self, rule: Rule, compiled: CompiledScenario) -> None:
+        attempt = self._runner.run(compiled.case.commands)
+        self._runner.totals.scenarios += 1
+        at = failing_command(compiled.case, attempt)
+        if at is None:
+            self._passed.append((rule, compiled.case))
+            return
+        failure = scenario_failure(compiled, attempt, at)
+        self._ledger.evidence.append(Evidence(failure, _rules_met(rule, compiled.case, at + 1)))
+
+    def _confirmed(self) -> bool:
+        """Whether the leading failures are the implementation's own, and no leftovers of earlier cases."""
+        return all(map(self._recurs, leaders(self._ledger.evidence)[:_MOST_CONFIRMED]))
+
+    def _recurs(self, evidence: Evidence) -> bool:
+        failure = evidence.failure
+        if load_rules()[failure.rule].level == "SHOULD" or "breakdown" in failure.got:
+            return True
+        case = next(each.case for each in compiled_scenarios(failure.rule) if each.scenario.name == failure.scenario)
+        return self._runner.confirm(case.commands, lambda attempt: failing_command(case, attempt) is not None)

@@ -1,0 +1,75 @@
+"""Makes a failing case as small and as plain as it can be while it still fails in the same way."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+import msgspec
+
+from tickspec.check import simplify
+from tickspec.check.finding import Finding, examine
+from tickspec.check.renaming import plainer_names, tidy_names
+from tickspec.check.runner import Runner
+from tickspec.models.draft import predict
+from tickspec.protocol import Command
+
+_MOST_COMMANDS = 150_000
+_MOST_HANGS = 3
+_RENAMING_ATTEMPTS = 20
+
+
+class Shrinker:
+    def __init__(self, runner: Runner, finding: Finding, attempts: int) -> None:
+        self.best = finding
+        self._runner = runner
+        self._attempts_left = attempts
+        self._commands_left = _MOST_COMMANDS
+        self._last_hang = runner.hangs + _MOST_HANGS
+        self._tried = {hash(msgspec.json.encode(finding.commands))}
+
+    @property
+    def exhausted(self) -> bool:
+        return self._attempts_left <= 0 or self._commands_left <= 0 or self._runner.hangs >= self._last_hang
+
+    def shrink(self) -> bool:
+        """Whether it got to the end within its bounds."""
+        before = None
+        while before is not self.best and not self.exhausted:
+            before = self.best
+            for simplification in simplify.in_order(len(self.best.commands)):
+                self._apply(simplification)
+            self._apply(plainer_names)
+        finished = not self.exhausted
+        # Whether odd names are needed decides which rule is charged, so that is always tried.
+        self._attempts_left, self._commands_left = _RENAMING_ATTEMPTS, _MOST_COMMANDS
+        self._last_hang = self._runner.hangs + 1
+        self._apply(plainer_names)
+        self._apply(tidy_names)
+        return finished
+
+    def _apply(self, simplification: simplify.Simplification) -> None:
+        """After a success, go on from the same place among the new case's candidates."""
+        place = 0
+        candidates: Iterator[list[Command]] = simplification(self.best.commands)
+        while not self.exhausted and (candidate := next(candidates, None)) is not None:
+            if self._try(candidate):
+                candidates = islice(simplification(self.best.commands), place, None)
+            else:
+                place += 1
+
+    def _try(self, commands: list[Command]) -> bool:
+        model = self.best.draft.model
+        # The model drops what no longer makes sense, and never lets a case into a new situation.
+        bounds = replace(model.bounds, situations=self.best.situations)
+        draft = predict(type(model), bounds, simplify.without_unused_hooks(commands))
+        self._commands_left -= draft.work
+        fingerprint = hash(msgspec.json.encode(draft.commands))
+        if not draft.commands or fingerprint in self._tried:
+            return False
+        self._tried.add(fingerprint)
+        self._attempts_left -= 1
+        found = examine(draft, self._runner.attempt(draft.commands), bounds.failed)
+        if found is None or found.detail != self.best.detail:
+            return False
+        self.best = found
+        return True

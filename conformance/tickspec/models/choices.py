@@ -1,0 +1,64 @@
+"""The one source of choices that moves draw from, so that a seed and Hypothesis can both drive them."""
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_AROUND_POWERS_OF_TWO = (5, 9, 17, 33, 65, 129, 257, 513)
+
+
+class Choices(ABC):
+    """Zero is always the plainest choice."""
+
+    @abstractmethod
+    def below(self, limit: int) -> int: ...
+
+    def between(self, low: int, high: int) -> int:
+        return low + self.below(high - low + 1)
+
+    def percent(self, chance: int) -> bool:
+        return self.below(100) >= 100 - chance
+
+    def pick(self, options: Sequence[T]) -> T:
+        return options[self.below(len(options))]
+
+    def some(self, options: Iterable[T], count: int) -> list[T]:
+        """Up to `count` different options, in any order."""
+        left = list(options)
+        return [left.pop(self.below(len(left))) for _ in range(min(count, len(left)))]
+
+    def mix(self, weights: dict[T, int]) -> list[T]:
+        """A bag to pick from, in which each option is missing, usual or favoured.
+
+        Leaving things out lets a case go deep into the rest.
+        """
+        bag = [option for option, weight in weights.items() for _ in range(weight * self.pick((1, 0, 1, 3)))]
+        return bag or list(weights)
+
+    def size(self, limit: int) -> int:
+        """Mostly the limit itself, which overflows every smaller buffer too."""
+        return min(limit, self.pick(_AROUND_POWERS_OF_TWO)) if self.percent(30) else limit
+
+    def places(self, size: int, count: int) -> list[int]:
+        """Different indices in a long list: its ends, and ones that a narrow integer or mask confuses."""
+        high = size - 1 - self.pick((0, 0, self.below(min(size, 6)), self.below(size)))
+        aliases = [high % width for width in (256, 128, 64, 32, 16, 8) if width <= high]
+        edges = [edge for edge in (0, 255, 256, 127, 128, 63, 64, 31, 32) if edge < size]
+        others = [*aliases[:1], *self.some(aliases, 1), *self.some(edges, 2), *self.some(range(size), count)]
+        return list(dict.fromkeys([high, *others]))[:count]
+
+    def fork(self) -> "Choices":
+        """A cheap source for the hundreds of choices of one large move."""
+        return SeededChoices(str(self.below(100)))
+
+
+class SeededChoices(Choices):
+    def __init__(self, seed: str) -> None:
+        # Of `Random`'s methods, only this one is promised to stay the same across Python versions.
+        self._random = random.Random(seed).random
+
+    def below(self, limit: int) -> int:
+        return int(self._random() * limit)

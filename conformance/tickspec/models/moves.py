@@ -1,0 +1,90 @@
+"""What the moves of both systems share."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Generic, TypeVar
+
+from tickspec.models.choices import Choices
+from tickspec.models.draft import Draft
+from tickspec.models.model import Bounds, Model
+from tickspec.protocol import Command
+
+M = TypeVar("M", bound=Model, covariant=True)
+
+
+@dataclass(frozen=True)
+class Terrain:
+    """What a generator knows of the backend."""
+
+    bounds: Bounds = Bounds()
+    separators: tuple[str, ...] = ()
+    """The text between the names in its own labels."""
+
+
+def command(op: str, **keys: Any) -> Command:
+    """A command, without the optional keys that say nothing."""
+    return {"op": op, **{key: value for key, value in keys.items() if value or value == ""}}
+
+
+class Moves(ABC, Generic[M]):
+    """One case being generated. A move is a method that sends a few commands, or none if it does not apply.
+
+    Moves only propose. The model refuses what is left open, so they need not know the rules.
+    """
+
+    MOVES: ClassVar[dict[str, int]]
+    """The usual moves, and how often each is made."""
+    CROWDS: ClassVar[tuple[str, ...]]
+    """The things that a case may have as many of as the rules allow."""
+    COMPANIONS: ClassVar[dict[str, tuple[str, ...]]] = {}
+    """Situations that can hardly be entered without certain others."""
+
+    def __init__(self, model: type[M], terrain: Terrain, choices: Choices, crowd: str | None) -> None:
+        self.choose = choices
+        self.crowd = crowd
+        self.situations = self._draw_situations(model, terrain.bounds)
+        self.draft = Draft(model, replace(terrain.bounds, situations=self.situations))
+        self.send = self.draft.send
+        self.capabilities = terrain.bounds.capabilities
+        # Reading can also hide a fault, by refreshing a cache or flushing a queue, so some cases read late.
+        self._watchfulness = choices.pick((100, 100, 35, 35, 10, 0))
+        self._counts: Counter[str] = Counter()
+
+    def _draw_situations(self, model: type[M], bounds: Bounds) -> frozenset[str]:
+        """Most cases enter none, since only the failures before one count against a MUST."""
+        offered = [rule for rule in model.SITUATIONS if rule in bounds.situations - bounds.failed]
+        if self.crowd or not offered or not self.choose.percent(25):
+            return frozenset()
+        drawn = self.choose.some(offered, self.choose.pick((1, 1, 1, 2)))
+        return frozenset(drawn).union(*(self.COMPANIONS.get(rule, ()) for rule in drawn))
+
+    @property
+    def model(self) -> M:
+        return self.draft.model
+
+    def make(self, move: str) -> None:
+        getattr(self, move)()
+        if self.choose.percent(self._watchfulness):
+            self.observe()
+
+    @abstractmethod
+    def observe(self) -> None:
+        """Read everything that the moves may have changed."""
+
+    @abstractmethod
+    def finish(self) -> None:
+        """Bring out what the last moves left behind."""
+
+    @abstractmethod
+    def swell(self) -> None:
+        """Make the case's crowd, where the opening has not."""
+
+    def fresh(self, kind: str) -> str:
+        self._counts[kind] += 1
+        return f"{kind} {self._counts[kind]}"
+
+    def script(self, hook: str, do: Sequence[Command] = (), returns: object = None, once: bool = False) -> str:
+        self.send(command("hook", hook=hook, do=list(do), returns=returns, once=once and bool(do or returns)))
+        return hook

@@ -1,0 +1,71 @@
+"""Plain names, and the hard ones that belong to the rules about text."""
+
+import re
+from collections.abc import Iterable
+
+TOKENS = ("Level", "Mode", "Weather", "Zone", "Dialog", "Boss")
+VARIANTS = ("menu", "play", "pause", "over", "shop", "credits")
+FSM_STATES = ("idle", "patrol", "chase", "attack", "stunned", "dead")
+UNKNOWN = "nowhere"
+
+_LONG = "a very long name that differs from its twin in the last place only: "
+
+# Each family holds names that some way of storing, comparing or ordering text confuses.
+FAMILIES = (
+    ("door", "Door", "DOOR", "dOOR"),
+    ("door", "door2", "doorway", "d"),
+    ("door", " door", "door ", "do or", "do  or", "do_or", "do-or"),
+    ("2", "1", "0", "10"),
+    ("0", "00", "0.0", "-0", "1", "01", "1.0", "1e0", "-1"),
+    ("constructor", "toString", "hasOwnProperty", "valueOf", "prototype", "length", "__proto__"),
+    ("__proto__", "__index", "__class__", "size", "get", "keys", "name", "n"),
+    ("null", "undefined", "None", "nil", "false", "true", "NaN"),
+    ("", " ", "0", "\t"),
+    ("caf\u00e9", "cafe\u0301", "cafe", "caf\u00e8", "CAF\u00c9"),
+    ("\u83dc\u5355", "\u6e38\u620f", "\U0001f3ae", "\U0001f3b2", "\u00df", "ss"),
+    ('say "hi"', "it's", "a|b", "a\\b", "a\nb", "<a>", "#a", "%s", "{0}", "$&"),
+    ("a.b", "a*", "a?b", "aab", "[ab]", "**", "a,b", "a", "b"),
+    ("door", "door:exit", "door:enter", "exit:door", "door_exit", "enter", "exit"),
+    ("Door", "NextDoor", "PreviousDoor", "Door:next", "Door.previous", "__scopedTo__Door", "State"),
+    ("Aa", "BB", "ab", "ba"),
+    (_LONG + "a", _LONG + "b", _LONG[:31], _LONG[:16]),
+)
+
+SEPARATORS = (
+    *(":", "::", ".", "/", "_", "__", "-", "|", ",", " ", "#", "@", "", ";", "=", "->", "\x1f", "\n"),
+    *(f"{mark}{edge}{mark}" for edge in ("enter", "exit") for mark in (":", ".", "_", "/")),
+    *(f"{mark}{edge}{mark}" for edge in ("OnEnter", "OnExit") for mark in (":", "__")),
+)
+
+_PLAIN = frozenset((*TOKENS, *VARIANTS, *FSM_STATES, UNKNOWN, "*"))
+_NUMBERED = re.compile(r"(Token|room)[0-9]{3}")
+
+
+def numbered_token(number: int) -> str:
+    return f"Token{number:03}"
+
+
+def numbered_room(number: int) -> str:
+    """A variant or an FSM state, where a case needs hundreds."""
+    return f"room{number:03}"
+
+
+def is_odd(name: str) -> bool:
+    return name not in _PLAIN and not _NUMBERED.fullmatch(name)
+
+
+def any_odd(names: Iterable[str]) -> bool:
+    return any(map(is_odd, names))
+
+
+def near_misses(name: str) -> tuple[str, ...]:
+    """What a lax lookup would take for this name, or find without its being there."""
+    return (name.upper(), name + " ", name[:-1], name + "x", "constructor", "toString", "0", "1", "length")
+
+
+def separator_in(label: object, token: str, variant: str) -> str | None:
+    """The text that a backend's label has between the two names."""
+    if not isinstance(label, str):
+        return None
+    between = re.search(f"(?:{token}|{variant})([^\0]{{0,40}}?)(?:{token}|{variant})", label)
+    return between[1] if between else None

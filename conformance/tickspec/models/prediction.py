@@ -1,0 +1,86 @@
+"""What a model says of one command."""
+
+from collections.abc import Set
+from dataclasses import dataclass
+from typing import Any
+
+from tickspec.judge import AnyOrder, Expectation, SomeOf
+
+
+class RefusalError(Exception):
+    """The command is left open, or leads where this case may not go."""
+
+    def __init__(self, why: str, hooks: tuple[str, ...] = ()) -> None:
+        super().__init__(why)
+        self.hooks = hooks
+        """The hooks whose scripts led there."""
+
+
+@dataclass(slots=True)
+class Detail:
+    """A part of an outcome that a SHOULD settles: what that rule wants, and what the MUSTs alone allow."""
+
+    rule: str
+    wanted: Expectation
+    allowed: Expectation
+
+
+class Splice(Detail):
+    """A detail that spans trace entries. Both of its forms are lists, and take its place in the trace."""
+
+    __slots__ = ()
+
+
+class Entry(dict[str, Any]):
+    """A trace entry that knows which rule asks for it."""
+
+    __slots__ = ("claim",)
+    claim: str
+
+
+def entry(claim: str, fields: dict[str, Any]) -> Entry:
+    made = Entry(fields)
+    made.claim = claim
+    return made
+
+
+@dataclass(slots=True)
+class Prediction:
+    outcome: dict[str, Any]
+    """May hold details, so judge by `expectation`."""
+    claim: str
+    """The rule that most directly asks for this outcome."""
+    rules: Set[str]
+    """Every rule that the command went through."""
+    details: Set[str]
+    situations: frozenset[str]
+    """The SHOULDs whose situations the case has entered so far."""
+
+    def expectation(self, waived: Set[str] = frozenset()) -> Expectation:
+        """The outcome to expect of a backend that keeps every SHOULD but the waived ones."""
+        return _settle(self.outcome, waived) if self.details else self.outcome
+
+    def must(self) -> Expectation:
+        return self.expectation(self.details)
+
+
+_PLAIN = (str, float, int, bool, type(None))
+
+
+def _settle(part: Any, waived: Set[str]) -> Any:
+    if isinstance(part, dict):
+        fields = {key: v if isinstance(v, _PLAIN) else _settle(v, waived) for key, v in part.items()}
+        return entry(part.claim, fields) if isinstance(part, Entry) else fields
+    if isinstance(part, list):
+        items = []
+        for item in part:
+            if isinstance(item, Splice):
+                items += _settle(item, waived)
+            else:
+                items.append(_settle(item, waived))
+        return items
+    if isinstance(part, Detail):
+        return _settle(part.allowed if part.rule in waived else part.wanted, waived)
+    if isinstance(part, AnyOrder | SomeOf):
+        return type(part)(_settle(part.runs, waived))
+    return part

@@ -1,0 +1,40 @@
+"""Cases from a seed."""
+
+from collections.abc import Iterator
+
+from tickspec.judge import Case
+from tickspec.models.choices import SeededChoices
+from tickspec.models.draft import Draft
+from tickspec.models.model import Bounds, Model
+from tickspec.models.moves import Terrain
+from tickspec.models.systems import ALL_SITUATIONS, SYSTEMS, System
+
+CROWD_EVERY = 20
+
+
+def seeded_case(
+    system: System, terrain: Terrain, seed: int, number: int, crowd_every: int = CROWD_EVERY
+) -> Draft[Model]:
+    """Each case has a source of its own, so it does not depend on how the ones before it went."""
+    choose = SeededChoices(f"{system.name} {seed} {number}")
+    turn, place = divmod(number + 1, crowd_every)
+    crowds = system.moves.CROWDS
+    crowd = None if place else crowds[turn % len(crowds)]
+    moves = system.open_case(terrain, choose, crowd)
+    bag = choose.mix(moves.MOVES)
+    length = choose.pick((6, 12, 12, 20, 20, 40))
+    swelling = choose.pick((0, 0, choose.below(length))) if crowd else None
+    for step in range(length):
+        if step == swelling:
+            moves.swell()
+        moves.make(choose.pick(bag))
+    moves.finish()
+    return moves.draft
+
+
+def sample_cases(system: str, seed: int, count: int) -> Iterator[Case]:
+    """Cases for a backend with every capability. By turns, they expect every SHOULD or only the MUSTs."""
+    terrain = Terrain(Bounds(situations=ALL_SITUATIONS))
+    for number in range(count):
+        draft = seeded_case(SYSTEMS[system], terrain, seed, number)
+        yield Case(draft.commands, [each.must() if number % 2 else each.expectation() for each in draft.predictions])

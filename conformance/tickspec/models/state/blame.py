@@ -1,0 +1,86 @@
+"""The rule of world states to charge a shrunk failure to.
+
+All that is left in a shrunk case is needed to see the fault. So the rule for the most unusual thing in
+it says more than the rule for the outcome that differs, which may be a plain read much later.
+"""
+
+from tickspec.models.difference import Difference
+from tickspec.models.draft import Draft
+from tickspec.models.model import Model
+from tickspec.protocol import Command
+
+# Their outcomes say what they say, whatever came before.
+_SELF_CONTAINED = ("error.codes", "callback.labels", "plugin.footprint")
+
+_MOST_UNUSUAL_FIRST = (
+    "plugin.app",
+    "plugin.late-token",
+    "request.worlds-apart",
+    "plugin.dispose",
+    "error.not-registered",
+    "error.invalid-variant",
+    "define.duplicate-name",
+    "define.needs-variants",
+    "throw.later-tokens",
+    "throw.request-stays",
+    "throw.no-rollback",
+    "throw.bubbles",
+    "schedule.anchors",
+    "schedule.name",
+    "scope.one-marker",
+    "scope.dead-skipped",
+    "scope.during-transition",
+    "pipeline.cross-token",
+    "pipeline.chained",
+    "callback.unsubscribe",
+    "request.last-wins",
+    "pipeline.clear",
+    "pipeline.force",
+    "pipeline.same-state",
+    "pipeline.token-order",
+)
+
+
+def blame(case: Draft[Model], difference: Difference) -> str:
+    rules = set().union(*(prediction.rules for prediction in case.predictions))
+    if difference.claim in _SELF_CONTAINED:
+        return difference.claim
+    if _is_misshapen_error(difference):
+        return "error.shape"
+    if "define.any-text" in rules:
+        mixed = difference.kind in ("extra call", "missing call") and _count(case.commands, "define") > 1
+        return "callback.no-alias" if mixed and "callback.no-alias" in rules else "define.any-text"
+    if difference.claim in ("scope.marker", "define.token"):
+        return difference.claim
+    if "plugin.dispose" in rules and difference.claim == "plugin.dispose":
+        rules.discard("plugin.late-token")
+    if _releases_itself(case.commands) and difference.kind == "missing call":
+        return "callback.match"
+    for rule in _MOST_UNUSUAL_FIRST:
+        if rule in rules:
+            return rule
+    if difference.kind == "order":
+        return "pipeline.order"
+    return difference.claim
+
+
+def _is_misshapen_error(difference: Difference) -> bool:
+    for key in ("error", "thrown"):
+        expected, got = difference.expected.get(key), difference.got.get(key)
+        if isinstance(expected, dict) and isinstance(got, dict) and "hint" in expected:
+            return bool(got.get("code") == expected["code"])
+    return False
+
+
+def _count(commands: list[Command], op: str) -> int:
+    return sum(command["op"] == op for command in commands)
+
+
+def _releases_itself(commands: list[Command]) -> bool:
+    own = {(command["hook"], command["handle"]) for command in commands if command["op"] == "subscribe"}
+    return any(
+        (command["hook"], inner.get("handle")) in own
+        for command in commands
+        for inner in command.get("do", ())
+        if inner["op"] == "release"
+    )
