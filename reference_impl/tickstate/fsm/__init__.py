@@ -1,0 +1,6 @@
+"""A ticked state machine for gameplay. It needs no world."""
+
+from tickstate.fsm.definition import Definition, FSMError, Info, State, Transition, UnknownStateError
+from tickstate.fsm.machine import FSM, Snapshot
+
+__all__ = ["FSM", "Definition", "FSMError", "Info", "Snapshot", "State", "Transition", "UnknownStateError"]

@@ -1,0 +1,1 @@
+"""World states: tokens, deferred transitions, scoped entities and callbacks."""

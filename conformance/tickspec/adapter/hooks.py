@@ -1,0 +1,96 @@
+"""Names, hooks, traces and outcomes: what commands of both systems share."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import msgspec
+
+from tickspec.protocol import Command, Outcome
+
+
+class TaggedError(Exception):
+    """What a script's `throw` raises."""
+
+
+class Names(dict[str, Any]):
+    def __missing__(self, name: str) -> Any:
+        raise LookupError(f"nothing is named {name!r}")
+
+    def name_of(self, thing: object) -> str | None:
+        for name, known in self.items():
+            if known is thing:
+                return name
+        return None
+
+
+def as_json(value: object) -> Any:
+    """A copy, as the value is at this moment."""
+    return msgspec.to_builtins(value, enc_hook=lambda other: getattr(other, "__dict__", None) or repr(other))
+
+
+class Hook:
+    """Each role is a bound method, made once, so that a hook stays the same object to the library."""
+
+    def __init__(self, name: str, stage: "Stage") -> None:
+        self._name, self._stage = name, stage
+        self.do: Sequence[Command] = ()
+        self.returns: Any = None
+        self.once = False
+        self._roles: dict[str, Callable[..., Any]] = {}
+
+    def role(self, name: str) -> Callable[..., Any]:
+        return self._roles.setdefault(name, getattr(self, "_as_" + name))
+
+    def _call(self, entry: dict[str, Any]) -> Any:
+        stage, script, returns = self._stage, self.do, self.returns
+        stage.trace.append(entry)
+        if self.once:
+            self.do, self.returns = (), None
+        for command in script:
+            if command["op"] == "throw":
+                raise TaggedError(command["tag"])
+            stage.trace.append(stage.perform(command))
+        return returns
+
+    def _as_callback(self, world: object) -> Any:
+        return self._call({"hook": self._name, "world": self._stage.worlds.name_of(world)})
+
+    def _entry(self, context: object, time: float) -> dict[str, Any]:
+        return {"hook": self._name, "context": self._stage.contexts.name_of(context), "time": time}
+
+    def _as_enter(self, context: object, time: float, source: str | None) -> Any:
+        return self._call({**self._entry(context, time), "from": source})
+
+    def _as_update(self, context: object, time: float, dt: float) -> Any:
+        return self._call({**self._entry(context, time), "dt": dt})
+
+    def _as_exit(self, context: object, time: float, to: str) -> Any:
+        return self._call({**self._entry(context, time), "to": to})
+
+    def _as_guard(self, context: object, time: float) -> bool:
+        return self._call(self._entry(context, time)) is True
+
+    def _as_listener(self, source: str, to: str, context: object) -> Any:
+        name = self._stage.contexts.name_of(context)
+        return self._call({"hook": self._name, "context": name, "from": source, "to": to})
+
+
+class Stage:
+    """Everything that `reset` forgets."""
+
+    def __init__(self, perform: Callable[[Command], Outcome]) -> None:
+        self.perform = perform
+        self.trace: list[dict[str, Any]] = []
+        self.hooks, self.handles = Names(), Names()
+        self.tokens, self.worlds, self.entities = Names(), Names(), Names()
+        self.machines, self.definitions, self.contexts, self.snapshots = Names(), Names(), Names(), Names()
+
+    def op_hook(self, command: Command) -> Outcome:
+        name = command["hook"]
+        hook = self.hooks.get(name) or self.hooks.setdefault(name, Hook(name, self))
+        hook.do, hook.returns, hook.once = command.get("do") or (), command.get("returns"), command.get("once")
+        return {}
+
+    def op_release(self, command: Command) -> Outcome:
+        self.handles[command["handle"]]()
+        return {}

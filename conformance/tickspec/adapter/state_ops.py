@@ -1,0 +1,116 @@
+"""The commands of world states, as calls on a `StateCalls`."""
+
+from typing import Any
+
+from tickspec.adapter.calls import ErrorResult, StateCalls
+from tickspec.adapter.hooks import Stage, as_json
+from tickspec.protocol import Command, Outcome
+
+OPTIONAL_METHODS = {
+    "state.codes": ("codes",),
+    "state.labels": ("label",),
+    "state.schedule": ("system",),
+    "state.app": ("app",),
+    "state.inspect": ("pending", "marker", "footprint"),
+}
+
+
+def _record(keys: tuple[str, ...], values: tuple[object, ...] | None) -> Outcome:
+    return {"value": None if values is None else dict(zip(keys, values, strict=True))}
+
+
+class StateOps:
+    def __init__(self, calls: StateCalls, stage: Stage) -> None:
+        self._calls, self._stage = calls, stage
+        self._tokens, self._worlds, self._entities = stage.tokens, stage.worlds, stage.entities
+
+    def _error(self, result: ErrorResult) -> Outcome:
+        return {"error": as_json(self._calls.describe_error(result.error) or {"message": str(result.error)})}
+
+    def op_define(self, command: Command) -> Outcome:
+        listed = command.get("variants") or []
+        token = self._tokens[command["state"]] = self._calls.define(command["state"], list(listed))
+        name, variants, default, indices = self._calls.describe(token)
+        found = [indices.get(variant) for variant in listed]
+        return {"value": {"name": name, "variants": list(variants), "default": default, "indices": found}}
+
+    def op_world(self, command: Command) -> Outcome:
+        self._worlds[command["world"]] = self._calls.world()
+        return {}
+
+    def op_install(self, command: Command) -> Outcome:
+        self._stage.handles[command["handle"]] = self._calls.install(self._worlds[command["world"]])
+        return {}
+
+    def op_request(self, command: Command) -> Outcome:
+        world, token = self._worlds[command["world"]], self._tokens[command["state"]]
+        result = self._calls.request(world, token, command["variant"], bool(command.get("force")))
+        return self._error(result) if isinstance(result, ErrorResult) else {}
+
+    def op_current(self, command: Command) -> Outcome:
+        read = self._calls.current if command["op"] == "current" else self._calls.previous
+        result = read(self._worlds[command["world"]], self._tokens[command["state"]])
+        return self._error(result) if isinstance(result, ErrorResult) else {"value": result}
+
+    op_previous = op_current
+
+    def _edge(self, command: Command) -> tuple[Any, str, str]:
+        return self._tokens[command["state"]], command["variant"], command["edge"]
+
+    def _entity(self, command: Command) -> tuple[Any, Any]:
+        return self._worlds[command["world"]], self._entities[command["entity"]]
+
+    def op_subscribe(self, command: Command) -> Outcome:
+        callback = self._stage.hooks[command["hook"]].role("callback")
+        self._stage.handles[command["handle"]] = self._calls.subscribe(*self._edge(command), callback)
+        return {}
+
+    def op_spawn(self, command: Command) -> Outcome:
+        self._entities[command["entity"]] = self._calls.spawn(self._worlds[command["world"]])
+        return {}
+
+    def op_despawn(self, command: Command) -> Outcome:
+        self._calls.despawn(*self._entity(command))
+        return {}
+
+    def op_alive(self, command: Command) -> Outcome:
+        return {"value": self._calls.alive(*self._entity(command))}
+
+    def op_scope(self, command: Command) -> Outcome:
+        self._calls.scope(*self._entity(command), *self._edge(command))
+        return {}
+
+    def op_frame(self, command: Command) -> Outcome:
+        self._calls.frame(self._worlds[command["world"]])
+        return {}
+
+    def op_codes(self, command: Command) -> Outcome:
+        return {"value": list(self._calls.codes())}
+
+    def op_label(self, command: Command) -> Outcome:
+        return {"value": self._calls.label(*self._edge(command))}
+
+    def op_system(self, command: Command) -> Outcome:
+        world, run = self._worlds[command["world"]], self._stage.hooks[command["hook"]].role("callback")
+        before, after = list(command.get("before") or ()), list(command.get("after") or ())
+        self._calls.system(world, command["system"], run, before, after)
+        return {}
+
+    def op_app(self, command: Command) -> Outcome:
+        own = self._calls.world() if command.get("own_world") else None
+        world, self._stage.handles[command["handle"]] = self._calls.app(own)
+        # An app that ignores the caller's world must not get away with it.
+        self._worlds[command["world"]] = world if own is None else own
+        return {}
+
+    def op_pending(self, command: Command) -> Outcome:
+        request = self._calls.pending(self._worlds[command["world"]], self._tokens[command["state"]])
+        return _record(("variant", "force"), request)
+
+    def op_marker(self, command: Command) -> Outcome:
+        marker = self._calls.marker(*self._entity(command), f"__scopedTo__{command['state']}")
+        return _record(("mode", "value"), marker)
+
+    def op_footprint(self, command: Command) -> Outcome:
+        counts = self._calls.footprint(self._worlds[command["world"]])
+        return _record(("systems", "components", "resources"), counts)

@@ -1,0 +1,84 @@
+"""A world together with the plugins that live as long as it does."""
+
+from collections.abc import Callable, Iterable
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+from tickstate.ecs import World
+from tickstate.state.plugin import register_states_plugin
+
+Plugin = Callable[["App"], Callable[[], object] | None]
+"""Sets something up, and may give the function that undoes it."""
+
+
+class Fiber:
+    """One plugin's life in one app."""
+
+    def __init__(self, undo: Callable[[], object] | None) -> None:
+        self._undo = undo
+
+    def dispose(self) -> None:
+        """Only the first call that succeeds does anything."""
+        if self._undo is not None:
+            self._undo()
+            self._undo = None
+
+
+class App:
+    """Made by `create_app`."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.frame = 0
+        """How many frames have begun."""
+        self.on_frame_start: list[Callable[[], object]] = []
+        self._fibers: list[Fiber] = []
+        self.state_fiber = self.use(state_plugin())
+
+    def use(self, plugin: Plugin) -> Fiber:
+        self._fibers.append(fiber := Fiber(plugin(self)))
+        return fiber
+
+    def update(self, dt: float = 0.0) -> None:
+        for task in list(self.on_frame_start):
+            task()
+        self.frame += 1
+        self.world.update(dt)
+
+    def dispose(self) -> None:
+        """Dispose of every plugin, the last first."""
+        while self._fibers:
+            self._fibers[-1].dispose()
+            self._fibers.pop()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.dispose()
+
+
+def state_plugin() -> Plugin:
+    return lambda app: register_states_plugin(app.world)
+
+
+def create_app(
+    world: World | None = None, *, plugins: Iterable[Plugin] = (), dev_root: str | PathLike[str] | None = None
+) -> App:
+    """An app with the state plugin, on a world of its own or the caller's.
+
+    `dev_root` opens it to `python -m tickstate.dev`, which can run any code in it.
+    """
+    app = App(world or World())
+    try:
+        for plugin in plugins:
+            app.use(plugin)
+        if dev_root is not None:
+            from tickstate.dev.server import dev_plugin
+
+            app.use(dev_plugin(Path(dev_root)))
+    except BaseException:
+        app.dispose()
+        raise
+    return app

@@ -1,0 +1,53 @@
+"""The half of a world that is not entities: resources, systems and frames."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Self
+
+from tickstate.ecs.schedule import Schedule
+
+
+class Runtime:
+    """`World` has this, and so do the hosts for libraries that have only entities."""
+
+    def __init__(self) -> None:
+        self._resources: dict[str, Any] = {}
+        self._schedule: Schedule[Any] = Schedule()
+        self.dt = 0.0
+        """The length of the latest frame, in seconds."""
+
+    def insert_resource(self, name: str, value: object) -> None:
+        self._resources[name] = value
+
+    def get_resource(self, name: str) -> Any:
+        """None where there is no such resource."""
+        return self._resources.get(name)
+
+    def remove_resource(self, name: str) -> None:
+        self._resources.pop(name, None)
+
+    @property
+    def resource_names(self) -> tuple[str, ...]:
+        return tuple(self._resources)
+
+    def add_system(
+        self,
+        name: str,
+        system: Callable[[Self], object],
+        *,
+        before: Iterable[str] = (),
+        after: Iterable[str] = (),
+        run_if: Callable[[Self], bool] | None = None,
+    ) -> None:
+        self._schedule.add(name, system, before, after, run_if)
+
+    def remove_system(self, name: str) -> None:
+        self._schedule.remove(name)
+
+    @property
+    def system_names(self) -> tuple[str, ...]:
+        return self._schedule.names
+
+    def update(self, dt: float = 0.0) -> None:
+        """Run one frame."""
+        self.dt = dt
+        self._schedule.run(self)

@@ -1,0 +1,71 @@
+"""A small ECS world."""
+
+from itertools import count
+from typing import Any, NewType
+
+from tickstate.ecs.errors import ComponentAlreadyPresentError, DeadEntityError
+from tickstate.ecs.runtime import Runtime
+
+Entity = NewType("Entity", int)
+
+# No number is used twice, even across worlds, so a stale or foreign handle is simply dead.
+_numbers = count(1)
+
+
+class World(Runtime):
+    def __init__(self) -> None:
+        super().__init__()
+        self._stores: dict[str, dict[Entity, Any]] = {}
+        self._components_of: dict[Entity, tuple[str, ...]] = {}
+
+    def spawn(self, **components: object) -> Entity:
+        entity = Entity(next(_numbers))
+        self._components_of[entity] = ()
+        for name, value in components.items():
+            self.add_component(entity, name, value)
+        return entity
+
+    def despawn(self, entity: Entity) -> None:
+        """Does nothing to a dead entity."""
+        for name in self._components_of.pop(entity, ()):
+            del self._stores[name][entity]
+
+    def is_alive(self, entity: Entity) -> bool:
+        return entity in self._components_of
+
+    def add_component(self, entity: Entity, name: str, value: object) -> None:
+        names = self._components_of.get(entity)
+        if names is None:
+            raise DeadEntityError(entity)
+        if name in names:
+            raise ComponentAlreadyPresentError(entity, name)
+        self._components_of[entity] = (*names, name)
+        self._stores.setdefault(name, {})[entity] = value
+
+    def get_component(self, entity: Entity, name: str) -> Any:
+        """None where the entity lacks it or is dead."""
+        return self._stores.get(name, {}).get(entity)
+
+    def remove_component(self, entity: Entity, name: str) -> None:
+        names = self._components_of.get(entity, ())
+        if name in names:
+            self._components_of[entity] = tuple(other for other in names if other != name)
+            del self._stores[name][entity]
+
+    def unregister_component(self, name: str) -> None:
+        """Take the component from every entity, and forget its type."""
+        for entity, _ in self.query(name):
+            self.remove_component(entity, name)
+        self._stores.pop(name, None)
+
+    @property
+    def component_names(self) -> tuple[str, ...]:
+        return tuple(self._stores)
+
+    def query(self, name: str, *others: str) -> list[tuple[Any, ...]]:
+        """A row `(entity, *components)` for each entity that has them all. A copy: despawn as you go."""
+        rows: list[tuple[Any, ...]] = list(self._stores.get(name, {}).items())
+        for other in others:
+            store = self._stores.get(other, {})
+            rows = [(*row, store[row[0]]) for row in rows if row[0] in store]
+        return rows

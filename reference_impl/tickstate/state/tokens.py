@@ -1,0 +1,90 @@
+"""Tokens, and the registry that keeps their order."""
+
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from enum import Enum
+from types import MappingProxyType
+from typing import Any, Generic, Literal, TypeVar, overload
+
+from tickstate.state.errors import AlreadyDefinedError, DefaultRequiredError, InvalidVariantError
+
+V = TypeVar("V")
+Text = TypeVar("Text", bound=str)
+Member = TypeVar("Member", bound=Enum)
+
+Edge = Literal["exit", "enter"]
+StateCallback = Callable[[Any], object]
+
+
+@dataclass(frozen=True, eq=False)
+class StateToken(Generic[V]):
+    """Made by `define_state`. Invariant in `V`, which is what makes a misspelt variant a type error."""
+
+    name: str
+    variants: tuple[V, ...]
+    indices: Mapping[V, int] = field(repr=False)
+    default: V = field(repr=False)
+    defined_at: str = field(repr=False)
+    registry: "Registry" = field(repr=False)
+
+    def index_of(self, variant: V) -> int:
+        """Raises `invalid-variant` for one that the token lacks."""
+        if variant not in self.indices:
+            raise InvalidVariantError(self.name, variant, self.variants)
+        return self.indices[variant]
+
+
+@dataclass(eq=False)
+class Registry:
+    """What all worlds share."""
+
+    tokens: list[StateToken[Any]] = field(default_factory=list)
+    """In the order of their definition. It only grows, so a loop over it meets a token defined meanwhile."""
+    by_name: dict[str, StateToken[Any]] = field(default_factory=dict)
+    callbacks: dict[tuple[StateToken[Any], Edge, object], dict[object, StateCallback]] = field(
+        default_factory=dict
+    )
+
+
+_registries = [Registry()]
+
+
+def active_registry() -> Registry:
+    return _registries[-1]
+
+
+@contextmanager
+def fresh_registry(registry: Registry | None = None) -> Iterator[Registry]:
+    """Inside the block, definitions and installs use an empty registry, or one that an earlier block gave."""
+    _registries.append(registry or Registry())
+    try:
+        yield _registries[-1]
+    finally:
+        _registries.pop()
+
+
+@overload
+def define_state(name: str, variants: type[Member]) -> StateToken[Member]: ...
+@overload
+def define_state(name: str, variants: Sequence[Text]) -> StateToken[Text]: ...
+def define_state(name: str, variants: type[Enum] | Sequence[str]) -> StateToken[Any]:
+    """Define a state, usually at module level. The first variant is its default."""
+    if not name:
+        raise ValueError("A state needs a name.")
+    if isinstance(variants, str):
+        raise TypeError(f"The variants of {name!r} must be a list or an enum class, not one string.")
+    registry = active_registry()
+    if name in registry.by_name:
+        raise AlreadyDefinedError(name, registry.by_name[name].defined_at)
+    listed: tuple[object, ...] = tuple(variants)
+    indices = {variant: index for index, variant in enumerate(listed)}
+    if not listed or len(indices) < len(listed):
+        raise DefaultRequiredError(name, listed)
+    caller = sys._getframe(1)
+    defined_at = f"{caller.f_code.co_filename}:{caller.f_lineno}"
+    token = StateToken(name, listed, MappingProxyType(indices), listed[0], defined_at, registry)
+    registry.tokens.append(token)
+    registry.by_name[name] = token
+    return token
