@@ -3,12 +3,21 @@
 from collections.abc import Callable, Iterable
 from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import Any, Generic, Protocol, Self, TypeVar, overload
 
 from tickstate.ecs import World
+from tickstate.state.host import Host
 from tickstate.state.plugin import register_states_plugin
 
-Plugin = Callable[["App"], Callable[[], object] | None]
+
+class TickingHost(Host, Protocol):
+    def update(self, dt: float) -> None:
+        """Run one frame."""
+
+
+W = TypeVar("W", bound=TickingHost)
+
+Plugin = Callable[["App[Any]"], Callable[[], object] | None]
 """Sets something up, and may give the function that undoes it."""
 
 
@@ -25,14 +34,15 @@ class Fiber:
             self._undo = None
 
 
-class App:
+class App(Generic[W]):
     """Made by `create_app`."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: W) -> None:
         self.world = world
         self.frame = 0
         """How many frames have begun."""
         self.on_frame_start: list[Callable[[], object]] = []
+        """Called before any system, where systems can still be added and removed."""
         self._fibers: list[Fiber] = []
         self.state_fiber = self.use(state_plugin())
 
@@ -47,7 +57,7 @@ class App:
         self.world.update(dt)
 
     def dispose(self) -> None:
-        """Dispose of every plugin, the last first."""
+        """Dispose of every plugin, the last first. After an error, another call goes on from that plugin."""
         while self._fibers:
             self._fibers[-1].dispose()
             self._fibers.pop()
@@ -63,18 +73,28 @@ def state_plugin() -> Plugin:
     return lambda app: register_states_plugin(app.world)
 
 
+_Folder = str | PathLike[str]
+
+
+@overload
 def create_app(
-    world: World | None = None, *, plugins: Iterable[Plugin] = (), dev_root: str | PathLike[str] | None = None
-) -> App:
+    world: None = None, *, plugins: Iterable[Plugin] = (), dev_root: _Folder | None = None
+) -> App[World]: ...
+@overload
+def create_app(world: W, *, plugins: Iterable[Plugin] = (), dev_root: _Folder | None = None) -> App[W]: ...
+def create_app(
+    world: TickingHost | None = None, *, plugins: Iterable[Plugin] = (), dev_root: _Folder | None = None
+) -> App[Any]:
     """An app with the state plugin, on a world of its own or the caller's.
 
     `dev_root` opens it to `python -m tickstate.dev`, which can run any code in it.
     """
-    app = App(world or World())
+    app = App(World() if world is None else world)
     try:
         for plugin in plugins:
             app.use(plugin)
         if dev_root is not None:
+            # Imported here, so that a shipped game loads no networking.
             from tickstate.dev.server import dev_plugin
 
             app.use(dev_plugin(Path(dev_root)))

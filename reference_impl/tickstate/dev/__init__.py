@@ -1,0 +1,1 @@
+"""Live inspection of a running app. See `python -m tickstate.dev --help`."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, Self
 
+from tickstate.ecs.errors import ScheduleError
 from tickstate.ecs.schedule import Schedule
 
 
@@ -38,6 +39,7 @@ class Runtime:
         after: Iterable[str] = (),
         run_if: Callable[[Self], bool] | None = None,
     ) -> None:
+        """`before` and `after` name other systems, which may be absent. `run_if` is asked every frame."""
         self._schedule.add(name, system, before, after, run_if)
 
     def remove_system(self, name: str) -> None:
@@ -49,5 +51,7 @@ class Runtime:
 
     def update(self, dt: float = 0.0) -> None:
         """Run one frame."""
+        if self._schedule.running:
+            raise ScheduleError("A frame is already running in this world. Let it end first.")
         self.dt = dt
         self._schedule.run(self)

@@ -22,7 +22,7 @@ class Schedule(Generic[W]):
     def __init__(self) -> None:
         self._systems: dict[str, _System[W]] = {}
         self._order: list[_System[W]] = []
-        self._running = False
+        self.running = False
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -44,9 +44,11 @@ class Schedule(Generic[W]):
         self._replace({other: system for other, system in self._systems.items() if other != name})
 
     def _replace(self, systems: dict[str, _System[W]]) -> None:
-        if self._running:
+        if self.running:
             raise ScheduleError("Systems cannot be added or removed during a frame. Do it between frames.")
-        waits_for = {name: [other for other in each.after if other in systems] for name, each in systems.items()}
+        waits_for = {
+            name: [other for other in each.after if other in systems] for name, each in systems.items()
+        }
         for name, system in systems.items():
             for later in system.before:
                 waits_for.get(later, []).append(name)
@@ -58,15 +60,13 @@ class Schedule(Generic[W]):
 
     def run(self, world: W) -> None:
         """An error in a system ends the frame, and comes out of this call."""
-        if self._running:
-            raise ScheduleError("A frame is already running in this world. Let it end first.")
-        self._running = True
+        self.running = True
         try:
             for run, _, _, run_if in self._order:
                 if run_if is None or run_if(world):
                     run(world)
         finally:
-            self._running = False
+            self.running = False
 
 
 def _names(names: Iterable[str]) -> tuple[str, ...]:

@@ -32,7 +32,7 @@ class Info(Protocol):
 
 @dataclass(frozen=True)
 class State(Generic[C]):
-    """The hooks are `enter(context, info, source)`, `update(context, dt, info)` and `exit(context, info, to)`."""
+    """Hooks: `enter(context, info, source)`, `update(context, dt, info)` and `exit(context, info, to)`."""
 
     enter: Callable[[C, Info, str | None], object] | None = None
     update: Callable[[C, float, Info], str | None] | None = None

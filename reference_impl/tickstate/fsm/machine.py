@@ -11,6 +11,7 @@ _INFINITY = float("inf")
 _STOPPED = "has not been started"
 _IDLE = "is already running"
 _UPDATING = "is in an update hook"
+_MOVED = "is in an update hook that has called go"
 _GUARDING = "is asking a guard"
 _SWITCHING = "is in a transition"
 
@@ -69,7 +70,11 @@ class FSM(Generic[C]):
     @property
     def snapshot(self) -> Snapshot:
         """A copy for display and tests. It cannot change or restore a machine."""
-        return {"running": self._doing is not _STOPPED, "current": self.current, "timeInState": self._timer.time}
+        return {
+            "running": self._doing is not _STOPPED,
+            "current": self.current,
+            "timeInState": self._timer.time,
+        }
 
     def on_change(self, listener: Callable[[str, str, C], object]) -> Callable[[], None]:
         """Call `listener(source, to, context)` after each transition, until the result is called."""
@@ -82,6 +87,7 @@ class FSM(Generic[C]):
         return unsubscribe
 
     def start(self, context: C) -> None:
+        """Enter the initial state. No listener hears of it."""
         if self._doing is not _STOPPED:
             raise FSMError(f"Cannot start: the machine {self._doing}.")
         self._doing = _SWITCHING
@@ -96,6 +102,7 @@ class FSM(Generic[C]):
             self._transition(*waiting[0])
 
     def update(self, context: C, dt: float) -> None:
+        """Add `dt` to the time and call the state's `update`. If that asks for nothing, ask the guards."""
         if self._doing is not _IDLE:
             raise FSMError(f"Cannot update: the machine {self._doing}.")
         if not 0.0 <= dt < _INFINITY:
@@ -106,7 +113,7 @@ class FSM(Generic[C]):
             if (update := node.update) is not None:
                 self._doing = _UPDATING
                 target = update(context, dt, timer)
-                if self._doing is not _UPDATING:  # The hook called `go`, and that ends the update.
+                if self._doing is _MOVED:
                     return
                 if target is not None:
                     self._transition(self._definition.node(target), context)
@@ -123,12 +130,17 @@ class FSM(Generic[C]):
         """Transition now. From `exit`, `enter` or a listener, wait until the running transition is over."""
         to = self._definition.node(state)
         doing = self._doing
-        if doing is _IDLE or (doing is _UPDATING and to is not self._node):
+        if doing is _IDLE:
             self._transition(to, context)
         elif doing is _SWITCHING:
             self._waiting += ((to, context),)
-        elif doing is not _UPDATING:
+        elif doing is _STOPPED or doing is _GUARDING:
             raise FSMError(f"Cannot go to {state!r}: the machine {doing}.")
+        elif to is not self._node:
+            try:
+                self._transition(to, context)
+            finally:
+                self._doing = _MOVED
 
     def _transition(self, to: Node[C], context: C) -> None:
         """After an error, what has happened stands and any waiting `go` is dropped."""

@@ -35,6 +35,8 @@ def add_on_exit(token: StateToken[V], variant: V, callback: StateCallback) -> Un
 
 def _add(token: StateToken[V], edge: Edge, variant: V, callback: StateCallback) -> UnsubscribeHandle:
     token.index_of(variant)
+    if not callable(callback):
+        raise TypeError(f"The {edge} callback must be a function that takes the world, not {callback!r}.")
     callbacks = token.registry.callbacks.setdefault((token, edge, variant), {})
     registration = object()
     callbacks[registration] = callback

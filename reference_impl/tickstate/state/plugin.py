@@ -17,6 +17,8 @@ def transition_states(world: Host) -> None:
     """A callback's error is not caught: what has happened stands, and every request stays pending."""
     states: States = world.get_resource(STATES)
     requests = states.requests
+    if not requests:
+        return
     for token in states.registry.tokens:
         if token not in requests:  # 1
             continue

@@ -50,29 +50,31 @@ def set_next_state(
     world: Host, token: StateToken[V], variant: V
 ) -> Result[None, NotRegisteredError | InvalidVariantError]:
     """Ask for a transition when a frame next serves the token. This replaces a pending request."""
-    return _request(world, token, Request(variant, force=False))
+    return _request(world, token, variant, force=False)
 
 
 def set_next_state_force(
     world: Host, token: StateToken[V], variant: V
 ) -> Result[None, NotRegisteredError | InvalidVariantError]:
     """Like `set_next_state`, but the transition also runs if the variant is the current one."""
-    return _request(world, token, Request(variant, force=True))
+    return _request(world, token, variant, force=True)
 
 
 def _request(
-    world: Host, token: StateToken[Any], request: Request
+    world: Host, token: StateToken[V], variant: V, *, force: bool
 ) -> Result[None, NotRegisteredError | InvalidVariantError]:
     states = states_for(world, token)
     if states is None:
         return Err(NotRegisteredError(token.name))
-    if request.variant not in token.indices:
-        return Err(InvalidVariantError(token.name, request.variant, token.variants))
-    states.requests[token] = request
+    index = token.indices.get(variant)
+    if index is None:
+        return Err(InvalidVariantError(token.name, variant, token.variants))
+    # The token's own object: a plain string can equal a member of a StrEnum.
+    states.requests[token] = Request(token.variants[index], force)
     return _DONE
 
 
 def in_state(token: StateToken[V], variant: V) -> Callable[[Host], bool]:
     """A run condition for a system. It is false in a world without the plugin."""
     token.index_of(variant)
-    return lambda world: get_state(world, token) == Ok(variant)
+    return lambda world: get_state(world, token).value == variant

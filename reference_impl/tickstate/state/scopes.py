@@ -7,7 +7,7 @@ from tickstate.state.host import Host
 from tickstate.state.requests import states_for
 from tickstate.state.tokens import Edge, StateToken, V
 
-_MODES: dict[Edge, int] = {"exit": 0, "enter": 1}
+MODES: dict[Edge, int] = {"exit": 0, "enter": 1}
 
 
 class ScopedTo(NamedTuple):
@@ -34,11 +34,11 @@ def despawn_on_enter(world: Host, entity: object, token: StateToken[V], variant:
 def _scope(world: Host, entity: object, token: StateToken[V], edge: Edge, variant: V) -> None:
     if states_for(world, token) is None:
         raise NotRegisteredError(token.name)
-    world.add_component(entity, scope_component(token), ScopedTo(_MODES[edge], token.index_of(variant)))
+    world.add_component(entity, scope_component(token), ScopedTo(MODES[edge], token.index_of(variant)))
 
 
 def despawn_scoped(world: Host, token: StateToken[V], edge: Edge, variant: V) -> None:
-    due = (_MODES[edge], token.indices[variant])
+    due = (MODES[edge], token.indices[variant])
     for entity, scope in world.query(scope_component(token)):
         if scope == due:
             world.despawn(entity)

@@ -1,0 +1,5 @@
+import sys
+
+from tickstate.dev.cli import main
+
+sys.exit(main())
