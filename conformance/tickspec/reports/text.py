@@ -1,0 +1,30 @@
+"""Makes text from a backend safe to show, and words the small things that every report says."""
+
+import json
+
+
+def escaped(character: str) -> str:
+    """JSON's escape: names in Gherkin are JSON strings, so a printed scenario still means the same."""
+    return json.dumps(character)[1:-1]
+
+
+def plain(text: str) -> str:
+    """Escape whatever is not printable (controls, bidi marks, lone surrogates), but for line ends and tabs."""
+    return "".join(
+        each if each.isprintable() or each in "\n\t" else escaped(each) for each in text.replace("\r\n", "\n")
+    )
+
+
+def one_line(text: str, most: int = 400) -> str:
+    """`plain` text that can neither start a line of its own nor fill the screen."""
+    if len(text) > most:
+        text = f"{text[: most * 3 // 4]} ... {text[-(most // 4) :]}"
+    return plain(text).replace("\n", "\\n").replace("\t", "\\t")
+
+
+def log_tail(log: str, most: int = 15) -> list[str]:
+    return [one_line(line.expandtabs(4)) for line in log.rstrip().splitlines()[-most:]]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
