@@ -38,13 +38,13 @@ class Adapter:
         return outcomes
 
     def _perform(self, command: Command) -> Outcome:
-        operation = self._operations.get(command["op"])
+        operation = self._operations.get(op := str(command.get("op")))
         if operation is None:
-            return {"unsupported": f"the command {command['op']!r}"}
+            return {"unsupported": f"the command {op!r}"}
         try:
             return operation(command)
         except NotImplementedError as error:
-            return {"unsupported": f"{command['op']!r} is not implemented: {error}"}
+            return {"unsupported": f"{op!r} is not implemented: {error}"}
         except Exception as error:
             return {"thrown": self._describe(error)}
 

@@ -15,14 +15,18 @@ class FsmOps:
     def op_machine(self, command: Command) -> Outcome:
         hooks = self._stage.hooks
         states = {
-            state["name"]: Hooks(*(hooks[state[role]].role(role) if state.get(role) else None for role in Hooks._fields))
+            state["name"]: Hooks(
+                *(hooks[state[role]].role(role) if state.get(role) else None for role in Hooks._fields)
+            )
             for state in command.get("states") or ()
         }
         guards = [
             Guard(guard["from"], guard["to"], hooks[guard["when"]].role("guard"))
             for guard in command.get("transitions") or ()
         ]
-        return self._build(command["machine"], self._calls.define(FsmDefinition(command["initial"], states, guards)))
+        return self._build(
+            command["machine"], self._calls.define(FsmDefinition(command["initial"], states, guards))
+        )
 
     def op_twin(self, command: Command) -> Outcome:
         return self._build(command["machine"], self._stage.definitions[command["of"]])
@@ -59,7 +63,9 @@ class FsmOps:
 
     def op_listen(self, command: Command) -> Outcome:
         listener = self._stage.hooks[command["hook"]].role("listener")
-        self._stage.handles[command["handle"]] = self._calls.listen(self._machines[command["machine"]], listener)
+        self._stage.handles[command["handle"]] = self._calls.listen(
+            self._machines[command["machine"]], listener
+        )
         return {}
 
     def op_snapshot(self, command: Command) -> Outcome:

@@ -1,6 +1,6 @@
 """Names, hooks, traces and outcomes: what commands of both systems share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -23,9 +23,18 @@ class Names(dict[str, Any]):
         return None
 
 
+def _as_plain(value: object) -> object:
+    if isinstance(value, Mapping):
+        return dict(value)
+    return str(value) if isinstance(value, str) else getattr(value, "__dict__", None) or repr(value)
+
+
+encode_json = msgspec.json.Encoder(enc_hook=_as_plain).encode
+
+
 def as_json(value: object) -> Any:
     """A copy, as the value is at this moment."""
-    return msgspec.to_builtins(value, enc_hook=lambda other: getattr(other, "__dict__", None) or repr(other))
+    return msgspec.json.decode(encode_json(value))
 
 
 class Hook:
@@ -88,7 +97,11 @@ class Stage:
     def op_hook(self, command: Command) -> Outcome:
         name = command["hook"]
         hook = self.hooks.get(name) or self.hooks.setdefault(name, Hook(name, self))
-        hook.do, hook.returns, hook.once = command.get("do") or (), command.get("returns"), command.get("once")
+        hook.do, hook.returns, hook.once = (
+            command.get("do") or (),
+            command.get("returns"),
+            command.get("once"),
+        )
         return {}
 
     def op_release(self, command: Command) -> Outcome:

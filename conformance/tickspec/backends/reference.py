@@ -50,7 +50,9 @@ class LayerCalls(StateCalls):
         return _unwrapped(tickstate.get_previous_state(world, token))
 
     def subscribe(self, token: Any, variant: str, edge: str, callback: Callable[[Any], object]) -> Release:
-        return (tickstate.add_on_enter if edge == "enter" else tickstate.add_on_exit)(token, variant, callback)
+        return (tickstate.add_on_enter if edge == "enter" else tickstate.add_on_exit)(
+            token, variant, callback
+        )
 
     def scope(self, world: Any, entity: Any, token: Any, variant: str, edge: str) -> None:
         scope = tickstate.despawn_on_enter if edge == "enter" else tickstate.despawn_on_exit

@@ -32,7 +32,9 @@ class Ending:
         stale: list[str],
     ) -> Report:
         # A failure that was found stands, whatever went wrong later.
-        verdict: Verdict = "fails" if fails and not self.interrupted else "none" if self.problem else "conforms"
+        verdict: Verdict = (
+            "fails" if fails and not self.interrupted else "none" if self.problem else "conforms"
+        )
         return Report(
             format=FORMAT,
             kit_version=__version__,
@@ -55,7 +57,9 @@ def run_to_the_end(session: Session, work: Callable[[Runner], None]) -> Ending:
         runner = Runner(session)
         greeting = runner.greeting
         declared = tuple(name for name in CAPABILITIES if name in greeting.capabilities)
-        ending = Ending(BackendInfo(greeting.name, greeting.version, declared), runner.totals, greeting.warnings)
+        ending = Ending(
+            BackendInfo(greeting.name, greeting.version, declared), runner.totals, greeting.warnings
+        )
         work(runner)
     except BackendError as error:
         ending.problem, ending.log = str(error), error.log

@@ -1,24 +1,25 @@
-"""Writes the specification and a set of cases as files, for a port to run without Python."""
+"""The specification and a set of cases as files, for a port to run without Python."""
 
-from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import Literal
+from collections.abc import Iterator
+from typing import Any, Literal
 
 import msgspec
 
 from tickspec.check.scenarios import compiled_scenarios
 from tickspec.judge import Expectation
-from tickspec.judge.schema import case_schema
+from tickspec.judge.expectation import MATCHERS
 from tickspec.models.model import Bounds
 from tickspec.models.moves import Terrain
 from tickspec.models.sampling import seeded_case
 from tickspec.models.systems import ALL_SITUATIONS, SYSTEMS, System
 from tickspec.protocol import CAPABILITIES, Command
-from tickspec.protocol.schema import protocol_schema
+from tickspec.protocol.commands import AnyCommand
+from tickspec.protocol.schema import DIALECT, protocol_schema, schema_as_file
 from tickspec.spec.catalogue import feature_files, load_rules
 from tickspec.spec.needs import capabilities_needed
 
 FORMAT = 1
+CASES = "cases.jsonl"
 _GENERATED_CASES = 240
 
 
@@ -32,24 +33,34 @@ class ExportedCase(msgspec.Struct, frozen=True):
     expected: list[Expectation]
 
 
-def export_cases(directory: Path, seed: int) -> int:
-    """How many cases were written."""
-    cases = list(exported_cases(seed))
-    files = {f"features/{path}": text.encode() for path, text in feature_files().items()}
-    files["protocol.schema.json"] = msgspec.json.format(msgspec.json.encode(protocol_schema())) + b"\n"
-    files["case.schema.json"] = msgspec.json.format(msgspec.json.encode(case_schema())) + b"\n"
-    files["cases.jsonl"] = msgspec.json.Encoder().encode_lines(cases)
-    for name, content in files.items():
-        (directory / name).parent.mkdir(parents=True, exist_ok=True)
-        (directory / name).write_bytes(content)
-    return len(cases)
+def exported_files(seed: int) -> dict[str, bytes]:
+    return {
+        **{f"features/{path}": text.encode() for path, text in feature_files().items()},
+        "protocol.schema.json": schema_as_file(protocol_schema()),
+        "case.schema.json": schema_as_file(_case_schema()),
+        CASES: msgspec.json.Encoder().encode_lines(exported_cases(seed)),
+    }
+
+
+def _case_schema() -> dict[str, Any]:
+    (case, command, *matchers), definitions = msgspec.json.schema_components(
+        [ExportedCase, AnyCommand, *MATCHERS.values()]
+    )
+    expectation = {"$ref": "#/$defs/Expectation"}
+    literal = {"propertyNames": {"not": {"enum": list(MATCHERS)}}, "additionalProperties": expectation}
+    definitions["Expectation"] = {"anyOf": [*matchers, {**literal, "items": expectation}]}
+    properties = definitions[ExportedCase.__name__]["properties"]
+    properties["commands"]["items"], properties["expected"]["items"] = command, expectation
+    return {"$schema": DIALECT, "title": f"A line of {CASES}", **case, "$defs": definitions}
 
 
 def exported_cases(seed: int) -> Iterator[ExportedCase]:
     for rule in load_rules().values():
         for each in compiled_scenarios(rule.id):
             case, needs = each.case, sorted(each.needs.union(rule.needs))
-            yield ExportedCase(FORMAT, each.scenario.name, rule.level, [rule.id], needs, case.commands, case.expected)
+            yield ExportedCase(
+                FORMAT, each.scenario.name, rule.level, [rule.id], needs, case.commands, case.expected
+            )
     for system in SYSTEMS.values():
         for number in range(_GENERATED_CASES):
             yield _generated(system, seed, number)
@@ -60,9 +71,13 @@ def _generated(system: System, seed: int, number: int) -> ExportedCase:
     is_must = number % 4 != 2
     capabilities = frozenset(CAPABILITIES if number % 3 else (system.name,))
     # Without `fsm.start-enters`, nothing says when the first `enter` comes, so MUST cases have none.
-    bounds = Bounds(capabilities, frozenset({"fsm.start-enters"})) if is_must else Bounds(capabilities, situations=ALL_SITUATIONS)
+    bounds = (
+        Bounds(capabilities, frozenset({"fsm.start-enters"}))
+        if is_must
+        else Bounds(capabilities, situations=ALL_SITUATIONS)
+    )
     draft = seeded_case(system, Terrain(bounds), seed, number)
-    met: Iterable[str] = {rule for each in draft.predictions for rule in (each.rules if is_must else each.rules | each.details)}
+    met = set().union(*(each.rules if is_must else each.rules | each.details for each in draft.predictions))
     return ExportedCase(
         FORMAT,
         f"Generated {system.name} case {number + 1} of seed {seed}",

@@ -45,7 +45,9 @@ class Finding:
     def as_case(self) -> Case:
         """Only the last command is judged in full, so the scenario says just what is wrong."""
         *before, last = self.draft.predictions
-        return Case(self.commands, [*map(_in_outline, before), last.expectation(last.details - {self.detail})])
+        return Case(
+            self.commands, [*map(_in_outline, before), last.expectation(last.details - {self.detail})]
+        )
 
 
 def _in_outline(prediction: Prediction) -> Expectation:
@@ -64,7 +66,11 @@ def examine(draft: Draft[Model], attempt: Attempt, waived: Set[str]) -> Finding 
         detail = None
         if matches(prediction.must(), got, outcomes):
             judged = sorted(prediction.details - waived)
-            alone = (d for d in judged if not matches(prediction.expectation(prediction.details - {d}), got, outcomes))
+            alone = (
+                d
+                for d in judged
+                if not matches(prediction.expectation(prediction.details - {d}), got, outcomes)
+            )
             detail = next(alone, judged[0])
         return Finding(_up_to(draft, at), attempt, detail)
     return Finding(_up_to(draft, len(outcomes)), attempt, None) if attempt.breakdown else None

@@ -66,9 +66,13 @@ class Search:
 
     def _run_seeded(self, progress: Callable[[int, int], None]) -> None:
         number = work = 0
-        while not self._is_over and number < (budget := self._budget).seeded_cases and work < budget.seeded_work:
+        while (
+            not self._is_over and number < (budget := self._budget).seeded_cases and work < budget.seeded_work
+        ):
             progress(max(work, budget.seeded_work * number // budget.seeded_cases), budget.seeded_work)
-            draft = seeded_case(self._system, self._terrain, self._ledger.options.seed, number, budget.crowd_every)
+            draft = seeded_case(
+                self._system, self._terrain, self._ledger.options.seed, number, budget.crowd_every
+            )
             number, work = number + 1, work + draft.work
             self._runner.totals.seeded_cases += 1
             self._check(draft, "seeded")
@@ -111,7 +115,9 @@ class Search:
         if not finding.breaks_a_must or finding.attempt.breakdown:
             return True
         waived = finding.draft.model.bounds.failed
-        return self._runner.confirm(finding.commands, lambda run: examine(finding.draft, run, waived) is not None)
+        return self._runner.confirm(
+            finding.commands, lambda run: examine(finding.draft, run, waived) is not None
+        )
 
     def _investigate(self, found: Finding, method: Method) -> None:
         if not self._recurs(found):

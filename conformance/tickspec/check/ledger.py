@@ -28,7 +28,15 @@ def size_of(commands: Iterable[Command]) -> int:
 
 
 def describe_failure(
-    case: Case, attempt: Attempt, at: int, *, rule: str, gherkin: str, found_by: Method, scenario: str, step: str = ""
+    case: Case,
+    attempt: Attempt,
+    at: int,
+    *,
+    rule: str,
+    gherkin: str,
+    found_by: Method,
+    scenario: str,
+    step: str = "",
 ) -> Failure:
     broke_down = attempt.breakdown if at >= len(attempt.outcomes) else None
     return Failure(

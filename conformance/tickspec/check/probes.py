@@ -22,6 +22,11 @@ def label_separators(runner: Runner) -> tuple[str, ...]:
         return ()
     token, variant = "Weather", "credits"
     commands: list[Command] = [{"op": "define", "state": token, "variants": [variant]}]
-    commands += [{"op": "label", "state": token, "variant": variant, "edge": edge} for edge in ("enter", "exit")]
-    found = (separator_in(outcome.get("value"), token, variant) for outcome in runner.attempt(commands).outcomes[1:])
+    commands += [
+        {"op": "label", "state": token, "variant": variant, "edge": edge} for edge in ("enter", "exit")
+    ]
+    found = (
+        separator_in(outcome.get("value"), token, variant)
+        for outcome in runner.attempt(commands).outcomes[1:]
+    )
     return tuple(dict.fromkeys(separator for separator in found if separator is not None))

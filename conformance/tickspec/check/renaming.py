@@ -75,7 +75,8 @@ def plainer_names(commands: list[Command]) -> Iterator[list[Command]]:
     yield renamed(commands, {k: dict(zip(u, _plain_names(k, len(u)), strict=True)) for k, u in used.items()})
     # A fault may follow the order of the alphabet, and that takes no odd names.
     yield renamed(
-        commands, {k: dict(zip(sorted(u), sorted(_plain_names(k, len(u))), strict=True)) for k, u in used.items()}
+        commands,
+        {k: dict(zip(sorted(u), sorted(_plain_names(k, len(u))), strict=True)) for k, u in used.items()},
     )
     for kind, taken in used.items():
         spare = next(name for name in _plain_names(kind, len(taken) + 1) if name not in taken)

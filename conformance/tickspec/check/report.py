@@ -25,6 +25,8 @@ class Options(msgspec.Struct, frozen=True):
     only: Method | None = None
     require_all: bool = False
     fail_fast: bool = False
+    replay: bool = False
+    """Whether the run was of a user's scenarios, and not of the specification."""
 
 
 class BackendInfo(msgspec.Struct, frozen=True):

@@ -35,7 +35,9 @@ def run_check(
     ending = run_to_the_end(session, partial(_check, ledger, progress or (lambda method, done, total: None)))
     results = [_result(rule, ledger, ending) for rule in load_rules().values()]
     if not ending.problem and all(result.status == "not-checked" for result in results):
-        ending.problem = "No rule was checked. Choose rules of a system and capabilities that the backend declares."
+        ending.problem = (
+            "No rule was checked. Choose rules of a system and capabilities that the backend declares."
+        )
     complete = not ending.problem and not ledger.has_enough
     stale = []
     if expected and complete and expected.judges_stale(options):
@@ -44,7 +46,9 @@ def run_check(
     failures = rank([each for each in ledger.evidence if ledger.selects(each.failure.rule)], ledger.passes)
     failures.sort(key=lambda failure: (failure.explained_by or failure.rule) in ledger.expected)
     if outside := sorted(rule for rule in ledger.failed if not ledger.selects(rule)):
-        ledger.note(f"Generated cases also broke rules outside --rule, and went around them: {', '.join(outside)}.")
+        ledger.note(
+            f"Generated cases also broke rules outside --rule, and went around them: {', '.join(outside)}."
+        )
     fails = bool(stale) or short or any(map(ledger.counts_against, ledger.failed))
     return ending.report(options, results, failures, ledger.notes, fails=fails, stale=stale)
 
@@ -66,12 +70,16 @@ def _check(ledger: Ledger, progress: Progress, runner: Runner) -> None:
     rules = [
         rule
         for rule in load_rules().values()
-        if ledger.selects(rule.id) and capabilities.issuperset(rule.needs) and rule.id not in ledger.uncheckable
+        if ledger.selects(rule.id)
+        and capabilities.issuperset(rule.needs)
+        and rule.id not in ledger.uncheckable
     ]
     if only in (None, "scenarios"):
         ScenarioRun(runner, ledger, partial(progress, "scenarios")).run(rules)
     if only != "scenarios":
-        _search(runner, ledger, [name for name in SYSTEMS if any(rule.system == name for rule in rules)], progress)
+        _search(
+            runner, ledger, [name for name in SYSTEMS if any(rule.system == name for rule in rules)], progress
+        )
     if runner.leaks:
         raise BackendError(LEAK)
 
@@ -86,7 +94,9 @@ def _search(runner: Runner, ledger: Ledger, systems: list[str], progress: Progre
             search.run(method, partial(_report_share, partial(progress, method), place, len(searches)))
 
 
-def _report_share(progress: Callable[[int, int], None], place: int, shares: int, done: int, total: int) -> None:
+def _report_share(
+    progress: Callable[[int, int], None], place: int, shares: int, done: int, total: int
+) -> None:
     progress(100 * place + 100 * done // total, 100 * shares)
 
 
@@ -111,4 +121,6 @@ def _result(rule: Rule, ledger: Ledger, ending: Ending) -> RuleResult:
 def _is_owed(result: RuleResult, ledger: Ledger, ending: Ending) -> bool:
     """Whether `--require-all` asks for this rule, and it was not checked."""
     declared = load_rules()[result.id].system in ending.backend.capabilities
-    return result.status == "not-checked" and result.level == "MUST" and declared and ledger.selects(result.id)
+    return (
+        result.status == "not-checked" and result.level == "MUST" and declared and ledger.selects(result.id)
+    )

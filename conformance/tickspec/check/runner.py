@@ -11,6 +11,7 @@ from tickspec.protocol import Command, Outcome
 _MOST_IN_A_ROW = 3
 _MOST_HANGS = 12
 _CONFIRMATIONS = 3
+_SHORT_CASE = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +42,9 @@ class Runner:
     def run(self, commands: Sequence[Command]) -> Attempt:
         """Run a case that counts: in the totals, and towards giving up."""
         if self._in_a_row >= _MOST_IN_A_ROW or self.hangs >= _MOST_HANGS:
-            how_often = f"{_MOST_IN_A_ROW} cases in a row" if self._in_a_row >= _MOST_IN_A_ROW else "many cases"
+            how_often = (
+                f"{_MOST_IN_A_ROW} cases in a row" if self._in_a_row >= _MOST_IN_A_ROW else "many cases"
+            )
             raise BackendError(
                 f"The backend crashed or stopped answering in {how_often}, so the run gave up. "
                 "Mend the first of those failures and run again."
@@ -52,7 +55,8 @@ class Runner:
         return attempt
 
     def attempt(self, commands: Sequence[Command]) -> Attempt:
-        if self.hangs:
+        # Finding the command at fault would cost a second timeout, and short cases are cheap to step through.
+        if self.hangs and len(commands) <= _SHORT_CASE:
             return self._send(commands, stepwise=True)
         whole = self._send(commands, stepwise=False)
         if whole.breakdown is None:

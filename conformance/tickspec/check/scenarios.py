@@ -66,7 +66,9 @@ class ScenarioRun:
         finally:
             # Only the ranking of failures needs these, and they cost a run of the model.
             if self._ledger.evidence:
-                self._ledger.passes = [_rules_met(rule, case, len(case.commands)) for rule, case in self._passed]
+                self._ledger.passes = [
+                    _rules_met(rule, case, len(case.commands)) for rule, case in self._passed
+                ]
 
     def _run_all(self, rules: list[Rule]) -> None:
         for done, rule in enumerate(rules):
@@ -114,5 +116,7 @@ class ScenarioRun:
         failure = evidence.failure
         if load_rules()[failure.rule].level == "SHOULD" or "breakdown" in failure.got:
             return True
-        case = next(each.case for each in compiled_scenarios(failure.rule) if each.scenario.name == failure.scenario)
+        case = next(
+            each.case for each in compiled_scenarios(failure.rule) if each.scenario.name == failure.scenario
+        )
         return self._runner.confirm(case.commands, lambda attempt: failing_command(case, attempt) is not None)

@@ -15,7 +15,19 @@ Commands = list[Command]
 Simplification = Callable[[Commands], Iterator[Commands]]
 
 _READS = frozenset(
-    {"current", "previous", "pending", "alive", "marker", "read", "is", "snapshot", "reread", "codes", "label"}
+    {
+        "current",
+        "previous",
+        "pending",
+        "alive",
+        "marker",
+        "read",
+        "is",
+        "snapshot",
+        "reread",
+        "codes",
+        "label",
+    }
 )
 _ROLES = ("enter", "update", "exit")
 # Past this length, a case is probably long because its fault needs a size, and most cuts are in vain.
@@ -129,7 +141,14 @@ def _without_parts_of_definitions(commands: Commands) -> Iterator[Commands]:
 
 
 def _without_options(commands: Commands) -> Iterator[Commands]:
-    for key, plain in (("force", None), ("own_world", None), ("dt", 0.0), ("dt", 1.0), ("returns", None), ("once", None)):
+    for key, plain in (
+        ("force", None),
+        ("own_world", None),
+        ("dt", 0.0),
+        ("dt", 1.0),
+        ("returns", None),
+        ("once", None),
+    ):
         places = [at for at, command in enumerate(commands) if command.get(key) and command[key] != plain]
         if places:
             yield [_changed(each, key, plain) if each.get(key) else each for each in commands]
@@ -168,7 +187,9 @@ def _by_plainer_means(commands: Commands) -> Iterator[Commands]:
     """Do the same without an app, a late token, a system or a script, so that their rules are not charged."""
     definitions = [command for command in commands if command["op"] == "define"]
     yield [*definitions, *(command for command in commands if command["op"] != "define")]
-    frames = [at for at, command in enumerate(commands) if command["op"] in ("frame", "update", "go", "start")]
+    frames = [
+        at for at, command in enumerate(commands) if command["op"] in ("frame", "update", "go", "start")
+    ]
     for at, command in enumerate(commands):
         if command["op"] == "app":
             world = {"op": "world", "world": command["world"]}

@@ -85,6 +85,8 @@ class Moves(ABC, Generic[M]):
         self._counts[kind] += 1
         return f"{kind} {self._counts[kind]}"
 
-    def script(self, hook: str, do: Sequence[Command] = (), returns: object = None, once: bool = False) -> str:
+    def script(
+        self, hook: str, do: Sequence[Command] = (), returns: object = None, once: bool = False
+    ) -> str:
         self.send(command("hook", hook=hook, do=list(do), returns=returns, once=once and bool(do or returns)))
         return hook

@@ -37,4 +37,6 @@ def sample_cases(system: str, seed: int, count: int) -> Iterator[Case]:
     terrain = Terrain(Bounds(situations=ALL_SITUATIONS))
     for number in range(count):
         draft = seeded_case(SYSTEMS[system], terrain, seed, number)
-        yield Case(draft.commands, [each.must() if number % 2 else each.expectation() for each in draft.predictions])
+        yield Case(
+            draft.commands, [each.must() if number % 2 else each.expectation() for each in draft.predictions]
+        )

@@ -61,7 +61,11 @@ def _blame_extra_call(case: Draft[Model], hook: str, rules: set[str]) -> str:
         return "fsm.update-once"
     if prediction.claim == "fsm.update-requests":
         return prediction.claim
-    return "fsm.guards-from" if source != "*" and "fsm.guards-from" in prediction.rules else "fsm.guards-in-order"
+    return (
+        "fsm.guards-from"
+        if source != "*" and "fsm.guards-from" in prediction.rules
+        else "fsm.guards-in-order"
+    )
 
 
 def _role(commands: list[Command], hook: str) -> tuple[str, str | None]:

@@ -284,7 +284,9 @@ class FsmModel(TransitionModel):
         snapshot = self.find(self.snapshots, command["snapshot"])
         if isinstance(time := snapshot.get("timeInState"), Detail):
             snapshot = {**snapshot, "timeInState": self.detail(time.rule, time.wanted, time.allowed)}
-        return self.answer("fsm.snapshot", {"value": self.detail("fsm.snapshot-detached", snapshot, ANYTHING)})
+        return self.answer(
+            "fsm.snapshot", {"value": self.detail("fsm.snapshot-detached", snapshot, ANYTHING)}
+        )
 
     def op_listen(self, command: Command) -> Outcome:
         machine, hook = self._machine(command, running=None), command["hook"]

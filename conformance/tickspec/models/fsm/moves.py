@@ -147,7 +147,9 @@ class FsmMoves(Stage):
     def release_itself(self) -> None:
         for _ in range(self.choose.pick((0, 1, 3))):
             self.listen(self.machine)
-        self._have_release_themselves(self.choose.some(self.live_handles(self.machine), self.choose.between(1, 2)))
+        self._have_release_themselves(
+            self.choose.some(self.live_handles(self.machine), self.choose.between(1, 2))
+        )
 
     def _have_release_themselves(self, handles: list[str]) -> None:
         if "fsm.reentrant" in self.capabilities:
@@ -182,7 +184,12 @@ class FsmMoves(Stage):
             blueprint = replace(blueprint, initial=wrong)
         else:
             source = self.choose.pick(("*", *blueprint.focus))
-            guard = {"from": source, "to": self.target(self.machine), "when": self.new_hook("guard"), part: wrong}
+            guard = {
+                "from": source,
+                "to": self.target(self.machine),
+                "when": self.new_hook("guard"),
+                part: wrong,
+            }
             guards = blueprint.guards[:299]
             guards.insert(self.choose.pick((len(guards), 0, len(guards) // 2)), guard)
             blueprint = replace(blueprint, guards=guards)

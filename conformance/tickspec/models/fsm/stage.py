@@ -150,7 +150,9 @@ class Stage(Moves[FsmModel]):
 
     def act_change_listeners(self, machine: str) -> list[Command]:
         if self.choose.percent(50):
-            return [{"op": "release", "handle": handle} for handle in self.choose.some(self.live_handles(), 1)]
+            return [
+                {"op": "release", "handle": handle} for handle in self.choose.some(self.live_handles(), 1)
+            ]
         hook, handle = self.new_hook("listener"), self.fresh("handle")
         return [{"op": "listen", "machine": machine, "hook": hook, "handle": handle}]
 

@@ -167,7 +167,9 @@ class StateMoves(Crowds):
         role = self.choose.pick(self.leads)
         usable = self.choose.pick((role.variants, role.variants[::-1], list(names.VARIANTS[3:])))
         repeating = list(usable[:299])
-        repeating.insert(self.choose.pick((len(repeating), 0, 1)), self.choose.pick((usable[0], repeating[-1])))
+        repeating.insert(
+            self.choose.pick((len(repeating), 0, 1)), self.choose.pick((usable[0], repeating[-1]))
+        )
         unusable = self.choose.pick(([], repeating, repeating))
         spare = names.numbered_token(100 + len(self.draft.commands) % 900)
         attempts = ((role.token, usable), (spare, unusable), (role.token, usable), (role.token, unusable))
@@ -196,7 +198,9 @@ class StateMoves(Crowds):
         # With the only plugin gone the rest of a case sees little, so that is kept for few cases.
         is_last = sum(world.installed for world in self.model.worlds.values()) < 2
         reinstalls = "plugin.reinstall" in self.situations
-        if "state.dispose" not in self.capabilities or (is_last and not reinstalls and self.choose.percent(60)):
+        if "state.dispose" not in self.capabilities or (
+            is_last and not reinstalls and self.choose.percent(60)
+        ):
             return
         for handle, held in self.choose.some(disposers, 1):
             self.take_down(held.world.name, handle)

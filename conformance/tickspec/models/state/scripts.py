@@ -122,7 +122,9 @@ class Scripts(Stage):
         return [spot.subscribe(self.choose.pick(EDGES), hook, self.fresh("handle"))]
 
     def act_release(self, spot: Spot) -> list[Command]:
-        return [{"op": "release", "handle": handle} for handle in self.choose.some(self.live_handles()[-4:], 1)]
+        return [
+            {"op": "release", "handle": handle} for handle in self.choose.some(self.live_handles()[-4:], 1)
+        ]
 
     def act_leave(self, spot: Spot) -> list[Command]:
         handle, self._own_handle = self._own_handle, None

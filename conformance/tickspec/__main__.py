@@ -1,0 +1,3 @@
+from tickspec.cli import main
+
+main()

@@ -1,0 +1,31 @@
+"""A Python backend in the kit's own process, where a debugger can reach it and no timeout can."""
+
+from collections.abc import Callable
+from typing import BinaryIO
+
+from tickspec.backends.conversation import Conversation, NoReplyError
+from tickspec.backends.loading import Backend
+from tickspec.backends.serve import answer
+from tickspec.errors import BackendError
+
+
+class InProcessSession(Conversation):
+    """Commands and outcomes still pass through JSON, so the verdict is the one that a child would get."""
+
+    def __init__(self, factory: Callable[[], Backend], wire: BinaryIO | None = None) -> None:
+        super().__init__(wire)
+        self._factory = factory
+        self._backend: Backend
+
+    def _open(self) -> None:
+        self._backend = self._factory()
+
+    def _exchange(self, request: bytes, *, is_first: bool) -> bytes:
+        try:
+            return answer(self._backend, request)
+        except BackendError as error:
+            raise NoReplyError(str(error), hung=False) from error
+
+    def _end(self, *, gently: bool) -> str:
+        del self._backend
+        return ""

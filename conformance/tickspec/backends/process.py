@@ -1,0 +1,72 @@
+"""A backend in a process of its own, speaking JSON Lines."""
+
+import shutil
+from collections.abc import Sequence
+from typing import BinaryIO
+
+from tickspec.backends.child import Child
+from tickspec.backends.conversation import Conversation, NoReplyError
+from tickspec.errors import BackendError
+
+DEFAULT_TIMEOUT = 5.0
+# The first answer also waits for a compiler or a virtual machine.
+_START_UP_TIMEOUTS = 5
+_FLOOD_BYTES = 2**20
+
+
+class ProcessSession(Conversation):
+    def __init__(
+        self, command: Sequence[str], timeout: float = DEFAULT_TIMEOUT, wire: BinaryIO | None = None
+    ) -> None:
+        super().__init__(wire)
+        self._command, self._timeout = command, timeout
+        self._child: Child
+        self._exits_by_itself = True
+
+    def _open(self) -> None:
+        program, *arguments = self._command
+        try:
+            # On Windows, only `which` finds the likes of `npx.cmd`.
+            self._child = Child([shutil.which(program) or program, *arguments])
+        except OSError as error:
+            raise BackendError(
+                f"Cannot run {program!r}: {error.strerror}. After `--`, give an installed program and then "
+                "its arguments as separate words, as in `-- node adapter.js`."
+            ) from None
+
+    def _exchange(self, request: bytes, *, is_first: bool) -> bytes:
+        child, timeout = self._child, self._timeout * (_START_UP_TIMEOUTS if is_first else 1)
+        logged_before = child.logged_bytes
+        try:
+            reply = child.exchange(request, timeout)
+        except TimeoutError:
+            if child.logged_bytes - logged_before > _FLOOD_BYTES:
+                advice = "It floods its log instead: look for an endless loop that prints."
+            else:
+                advice = (
+                    'Flush standard output after each reply, which is one line with the key "outcomes". '
+                    "If it does, look for an endless loop, or raise --timeout."
+                )
+            raise NoReplyError(f"gave no answer within {timeout:g} s. {advice}", hung=True) from None
+        if reply is None:
+            child.finish(patience=0.5)
+            raise NoReplyError(f"{_how_it_ended(child.status)} before it answered. {_AFTER_EXIT}", hung=False)
+        return reply
+
+    def _end(self, *, gently: bool) -> str:
+        try:
+            # A coverage tool writes its data at exit. One that lingers is not waited for again.
+            if gently and self._exits_by_itself:
+                self._exits_by_itself = self._child.finish(patience=self._timeout)
+        finally:
+            log = self._child.kill()
+        return log
+
+
+_AFTER_EXIT = "Look in its log for the cause: it must answer every request until its input ends."
+
+
+def _how_it_ended(status: int | None) -> str:
+    if status is None:
+        return "closed its standard output"
+    return f"crashed with signal {-status}" if status < 0 else f"exited with status {status}"

@@ -1,0 +1,127 @@
+"""Reads a reply, and says what is wrong with one that breaks the protocol."""
+
+import codecs
+import re
+from collections.abc import Sequence
+from typing import Any, cast
+
+import msgspec
+
+from tickspec.backends.session import Greeting
+from tickspec.protocol import CAPABILITIES, SYSTEMS, VERSION, Command, Outcome
+from tickspec.protocol.replies import HelloValue, Reply
+
+MOST_BYTES = 16 * 2**20
+MOST_DEPTH = 64
+MOST_PUNCTUATION = 1_000_000
+"""Brackets and commas. A line of tiny lists takes 25 times its size once it is decoded."""
+
+_decode_reply = msgspec.json.Decoder(Reply).decode
+_ALL_BUT_STRUCTURE = bytes(byte for byte in range(256) if byte not in b'[]{}",')
+_ONE_KIND_OF_BRACKET = bytes.maketrans(b"{}", b"[]")
+_STRING = re.compile(rb'"[^"]*"')
+
+
+class ProtocolError(Exception):
+    """The message names the cause and the next step."""
+
+
+def read_reply(line: bytes, request_id: int, commands: Sequence[Command]) -> list[Outcome]:
+    line = line.removeprefix(codecs.BOM_UTF8)
+    _refuse_excess(line)
+    try:
+        reply = _decode_reply(line)
+    except msgspec.ValidationError as error:
+        raise ProtocolError(
+            f"A reply has the wrong shape: {error}. It begins {_excerpt(line)}. "
+            'Answer {"id": ..., "outcomes": [...]}, with an object for each outcome, error and trace entry.'
+        ) from None
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise ProtocolError(
+            f"A reply is not valid JSON in UTF-8: {error}. It begins {_excerpt(line)}. "
+            "Write each reply whole, on a line of its own, and send logs to standard error."
+        ) from None
+    if reply.id != request_id:
+        raise ProtocolError(
+            f"The reply to request {request_id} has the id {reply.id}. Answer each request once, with its id."
+        )
+    if len(reply.outcomes) != len(commands):
+        raise ProtocolError(
+            f"Request {request_id} got the wrong number of outcomes: {len(reply.outcomes)}, not "
+            f"{len(commands)}. Give one outcome for each command, also after one that fails."
+        )
+    outcomes = cast(list[Outcome], [outcome or {} for outcome in reply.outcomes])
+    if b'"unsupported"' in line:
+        _refuse_unsupported(commands, outcomes)
+    return outcomes
+
+
+def _refuse_excess(line: bytes) -> None:
+    """Looks only at the punctuation outside strings, which is quick however long the line."""
+    skeleton = line.replace(b"\\\\", b"").replace(b'\\"', b"")
+    skeleton = skeleton.translate(_ONE_KIND_OF_BRACKET, _ALL_BUT_STRUCTURE).replace(b'""', b"")
+    if (
+        skeleton.count(b'"') > MOST_PUNCTUATION
+        or len(skeleton := _STRING.sub(b"", skeleton)) > MOST_PUNCTUATION
+    ):
+        raise ProtocolError(
+            f"A reply has over {MOST_PUNCTUATION:,} brackets and commas, which no case calls for. "
+            "Send only what the protocol asks for, and empty the trace after each command."
+        )
+    brackets = skeleton.replace(b",", b"")
+    # Each pass takes off the innermost level. What a cut-off line leaves open is nesting too.
+    for _ in range(MOST_DEPTH):
+        brackets = brackets.replace(b"[]", b"")
+    if b"[]" in brackets or brackets.count(b"[") > MOST_DEPTH:
+        raise ProtocolError(
+            f"A reply is nested more than {MOST_DEPTH} deep. Send plain values, not the library's own objects."
+        )
+
+
+def _refuse_unsupported(commands: Sequence[Command], outcomes: list[Outcome]) -> None:
+    for command, outcome in zip(commands, outcomes, strict=True):
+        for part in (outcome, *(outcome.get("trace") or ())):
+            if part and part.get("unsupported") is not None:
+                what = (
+                    f"`{command['op']}`"
+                    if part is outcome
+                    else f"a command in a hook, during `{command['op']}`,"
+                )
+                raise ProtocolError(
+                    f"The backend calls {what} unsupported ({_excerpt(part['unsupported'].encode())}), though "
+                    "its capabilities cover it. Implement the command, or stop declaring its capability."
+                )
+
+
+def _excerpt(text: bytes) -> str:
+    return repr(text[:120].decode(errors="replace").strip())
+
+
+def read_greeting(outcome: Outcome) -> Greeting:
+    value: Any = outcome.get("value")
+    if isinstance(value, dict) and value.get("protocol") not in (None, VERSION):
+        raise ProtocolError(
+            f"The backend speaks protocol version {value['protocol']!r}, and this kit speaks {VERSION}. "
+            f"Answer `hello` with the number {VERSION}, or use a kit of the backend's version."
+        )
+    try:
+        hello = msgspec.convert(value, HelloValue)
+    except msgspec.ValidationError as error:
+        raise ProtocolError(
+            f"The outcome of `hello` has the wrong shape: {error}. It is {_excerpt(msgspec.json.encode(outcome))}. "
+            'Answer {"value": {"protocol": 1, "name": ..., "version": ..., "capabilities": [...]}}.'
+        ) from None
+    declared = dict.fromkeys(hello.capabilities or ())
+    unknown = ", ".join(repr(name) for name in declared if name not in CAPABILITIES)
+    warning = f"Unknown capabilities are ignored: {unknown}. The known ones are {', '.join(CAPABILITIES)}."
+    if declared.keys().isdisjoint(SYSTEMS):
+        raise ProtocolError(
+            "The backend declares no suite, so there is nothing to check. Add `state`, `fsm` or both to the "
+            f"capabilities in its `hello`. {warning if unknown else ''}".rstrip()
+        )
+    return Greeting(
+        hello.name or "unnamed backend",
+        "" if hello.version is None else str(hello.version),
+        frozenset(declared.keys() & CAPABILITIES),
+        (warning,) if unknown else (),
+    )

@@ -1,0 +1,66 @@
+"""The commands that show the specification, or reports."""
+
+from pathlib import Path
+
+import click
+
+from tickspec.cli.options import FILE
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print them as JSON, with their text.")
+def rules(as_json: bool) -> None:
+    """List the rules."""
+    from rich.console import Console
+
+    from tickspec.reports.rule_list import print_rules, rules_as_json
+    from tickspec.spec.catalogue import load_rules
+
+    listed = list(load_rules().values())
+    if as_json:
+        click.echo(rules_as_json(listed), nl=False)
+    else:
+        print_rules(listed, Console())
+
+
+@click.command()
+@click.argument("rule")
+def explain(rule: str) -> None:
+    """Show a rule with its reason and its scenarios."""
+    from rich.console import Console
+
+    from tickspec.reports.rule_list import print_rule
+    from tickspec.spec.catalogue import find_rule
+
+    print_rule(find_rule(rule.strip().lower()), Console())
+
+
+@click.command()
+@click.option("--html", type=FILE, metavar="FILE", required=True, help="The page to write.")
+def spec(html: Path) -> None:
+    """Write the specification as one web page."""
+    from tickspec.reports.files import write_whole
+    from tickspec.reports.pages import spec_page
+
+    write_whole(html, spec_page().encode())
+    click.echo(f"Wrote {click.format_filename(html)}.")
+
+
+@click.command()
+@click.argument("reports", type=FILE, metavar="REPORT...", nargs=-1, required=True)
+@click.option("--html", type=FILE, metavar="FILE", help="Write the matrix as a page too.")
+def compare(reports: tuple[Path, ...], html: Path | None) -> None:
+    """Show JSON reports as a matrix of rules by implementations."""
+    from rich.console import Console
+
+    from tickspec.reports.comparison import print_comparison
+    from tickspec.reports.files import write_whole
+    from tickspec.reports.json_report import read_report
+    from tickspec.reports.pages import comparison_page
+
+    if html and html.resolve() in [path.resolve() for path in reports]:
+        raise click.UsageError("--html names one of the reports, and would overwrite it. Give another name.")
+    read = [read_report(path) for path in reports]
+    if html:
+        write_whole(html, comparison_page(read).encode())
+    print_comparison(read, Console())

@@ -1,0 +1,97 @@
+"""The commands that give a verdict."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tickspec.cli.options import FILE, WithProgram, run_options
+
+
+def _choice(*names: str) -> click.Choice[str]:
+    return click.Choice(names, case_sensitive=False)
+
+
+@click.command(cls=WithProgram)
+@click.option(
+    "--rule", multiple=True, metavar="PREFIX", help="Check only rules whose id starts so. Repeatable."
+)
+@click.option("--only", type=_choice("scenarios", "hypothesis", "seeded"), help="Use one source of cases.")
+@click.option(
+    "--seed", type=click.IntRange(-(2**53), 2**53), metavar="N", help="Of generated cases.  [default: 0]"
+)
+@click.option(
+    "--effort",
+    type=_choice("quick", "normal", "thorough"),
+    help="Each is ten times the last.  [default: normal]",
+)
+@click.option("--strict", is_flag=True, help="Fail on a broken SHOULD too.")
+@click.option("--expect", type=FILE, metavar="FILE", help="Rules that are known to fail, one id a line.")
+@click.option("--write-expect", type=FILE, metavar="FILE", help="Write or update such a file from this run.")
+@run_options
+def check(
+    rule: tuple[str, ...],
+    only: Any,
+    seed: int | None,
+    effort: Any,
+    strict: bool,
+    expect: Path | None,
+    write_expect: Path | None,
+    require_all: bool,
+    fail_fast: bool,
+    **setup: Any,
+) -> int:
+    """Check an implementation against every rule.
+
+    BACKEND is an entry point's name or module:attribute, and defaults to the reference. Any other
+    program that speaks the protocol goes after `--`.
+    """
+    from tickspec.check.expected import ExpectedFailures, read_expected
+    from tickspec.check.report import EXIT_STATUS, Options
+    from tickspec.check.run import run_check
+    from tickspec.cli.running import Setup, showing_progress
+    from tickspec.reports.files import write_whole
+
+    if write_expect and fail_fast:
+        raise click.UsageError("--write-expect needs every failure, so leave out --fail-fast.")
+    expected = read_expected(expect) if expect else ExpectedFailures()
+    updated = read_expected(write_expect) if write_expect and write_expect.is_file() else ExpectedFailures()
+    recorded = (expected if expect else updated).recorded
+    options = Options(
+        seed=recorded.seed if seed is None else seed,
+        effort=effort or recorded.effort,
+        strict=strict,
+        rule=tuple(prefix.strip().lower() for prefix in rule),
+        only=only,
+        require_all=require_all,
+        fail_fast=fail_fast,
+    )
+    run = Setup(**setup)
+    run.require_writable(write_expect, inputs=[expect])
+    with run.session() as session, showing_progress() as progress:
+        report = run_check(session, options, expected=expected, progress=progress)
+    run.publish(report)
+    if write_expect and report.problem:
+        click.echo(f"{write_expect} was not written, since the run did not finish.", err=True)
+    elif write_expect:
+        write_whole(write_expect, updated.rewritten_from(report).encode())
+    return EXIT_STATUS[report.verdict]
+
+
+@click.command(cls=WithProgram)
+@click.argument("file", type=FILE)
+@run_options
+def replay(file: Path, require_all: bool, fail_fast: bool, **setup: Any) -> int:
+    """Run a .feature file, or the failures of a JSON report."""
+    from tickspec.check.replay import run_replay
+    from tickspec.check.report import EXIT_STATUS, Options
+    from tickspec.cli.running import Setup, scenarios_in
+
+    scenarios, run = scenarios_in(file), Setup(**setup)
+    run.require_writable(inputs=[file])
+    with run.session() as session:
+        report = run_replay(
+            session, scenarios, Options(require_all=require_all, fail_fast=fail_fast, replay=True)
+        )
+    run.publish(report)
+    return EXIT_STATUS[report.verdict]

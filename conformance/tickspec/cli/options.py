@@ -1,0 +1,71 @@
+"""The arguments and options that commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+FILE = click.Path(path_type=Path, readable=False)
+_LONGEST_TIMEOUT = 86_400
+
+
+class WithProgram(click.Command):
+    """Takes what follows `--` as `program`. Click would mix it with the other arguments."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        cut = args.index("--") if "--" in args else len(args)
+        try:
+            rest = super().parse_args(ctx, args[:cut])
+        except click.UsageError as error:
+            if "extra argument" in error.message:
+                error.message += ". To run a program, put it after `--`, as in `-- node adapter.js`."
+            raise
+        program = ctx.params["program"] = args[cut + 1 :]
+        if cut < len(args) and not program:
+            ctx.fail("Nothing follows `--`. Give the adapter's command there, as in `-- node adapter.js`.")
+        if program and (ctx.params["backend"] is not None or ctx.params["in_process"]):
+            ctx.fail(
+                "A program after `--` is the backend. Leave out BACKEND and --in-process, or the program."
+            )
+        return rest
+
+    def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
+        return [*super().collect_usage_pieces(ctx), "[-- COMMAND...]"]
+
+
+def _seconds(ctx: click.Context, parameter: click.Parameter, value: float) -> float:
+    if not 0 < value <= _LONGEST_TIMEOUT:
+        raise click.BadParameter(f"give a number of seconds above 0, up to {_LONGEST_TIMEOUT}.")
+    return value
+
+
+def run_options(command: F) -> F:
+    """The backend and the fields of `Setup`, and the two flags that every run has."""
+    decorators = [
+        click.argument("backend", required=False),
+        click.option(
+            "--require-all", is_flag=True, help="Fail where a missing capability leaves a MUST unchecked."
+        ),
+        click.option("--fail-fast", is_flag=True, help="Stop at the first failure."),
+        click.option(
+            "--timeout",
+            metavar="SECONDS",
+            default=5.0,
+            callback=_seconds,
+            show_default=True,
+            help="How long to wait for a reply. The first may take five times as long.",
+        ),
+        click.option("--in-process", is_flag=True, help="Run a Python backend directly, for a debugger."),
+        click.option("--json", type=FILE, metavar="FILE", help="Write the report as JSON."),
+        click.option("--junit", type=FILE, metavar="FILE", help="Write the report as JUnit XML."),
+        click.option(
+            "--html", type=FILE, metavar="FILE", help="Write the specification with the verdict on it."
+        ),
+        click.option("--wire", type=FILE, metavar="FILE", help="Log every request and reply."),
+    ]
+    for decorator in reversed(decorators):
+        command = decorator(command)
+    return command

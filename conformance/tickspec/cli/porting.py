@@ -1,0 +1,49 @@
+"""The commands that help to connect an implementation."""
+
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from tickspec.cli.options import FILE
+from tickspec.errors import KitError
+
+
+@click.command()
+@click.argument("language", type=click.Choice(["python", "node"], case_sensitive=False))
+@click.argument("directory", metavar="DIR", type=FILE)
+def new(language: Literal["python", "node"], directory: Path) -> None:
+    """Write a starter adapter. It never overwrites a file."""
+    from tickspec.starters import write_starter
+
+    click.echo(write_starter(language, directory))
+
+
+@click.command()
+@click.argument("backend", default="reference")
+def serve(backend: str) -> None:
+    """Run a Python backend, speaking the protocol on stdio."""
+    from tickspec.backends import serve
+
+    serve.serve(backend)
+
+
+@click.command()
+@click.argument("directory", metavar="DIR", type=FILE)
+@click.option("--seed", default=0, metavar="N", show_default=True, help="Of the generated cases.")
+def export(directory: Path, seed: int) -> None:
+    """Write the features, schemas and cases, for a port's own runner."""
+    from tickspec.check.export import CASES, exported_files
+    from tickspec.reports.files import write_whole
+
+    files = exported_files(seed)
+    for name, content in files.items():
+        try:
+            (directory / name).parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise KitError(
+                f"Cannot make {error.filename}: {error.strerror}. Choose another folder."
+            ) from None
+        write_whole(directory / name, content)
+    cases = files[CASES].count(b"\n")
+    click.echo(f"Wrote the features, the schemas and {cases} cases to {click.format_filename(directory)}.")
