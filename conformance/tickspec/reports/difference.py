@@ -1,17 +1,16 @@
-"""Sets what was expected beside what came, in the spec's words, and finds where they first part."""
+"""Sets what was expected beside what came, in the spec's words, with the first difference marked."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import zip_longest
-from typing import Any
 
 from tickspec.check.report import Failure
-from tickspec.judge import AnyOrder, Expectation, SomeOf, load_expectation, matches
-from tickspec.protocol import Outcome
+from tickspec.judge import load_expectation, matches
+from tickspec.reports.parting import find_parting
 from tickspec.reports.text import counted, one_line
 from tickspec.spec.describing import describe_command, describe_outcome
 
-_NOTHING_MORE = "(nothing more)"
+_NO_MORE_CALLS = "(no further call)"
 
 
 @dataclass(frozen=True)
@@ -22,39 +21,62 @@ class Row:
     """True for the first difference only."""
 
 
+@dataclass(frozen=True)
+class _Side:
+    lines: list[str]
+    at: int
+    """The line where this side parts from the other."""
+
+    @property
+    def is_at_result(self) -> bool:
+        return self.at >= len(self.lines) - 1
+
+    def with_calls_ended(self) -> "_Side":
+        return _Side([*self.lines[:-1], _NO_MORE_CALLS, self.lines[-1]], len(self.lines) - 1)
+
+    def around(self, context: int) -> tuple[list[str], list[str]]:
+        before, rest = self.lines[: self.at], self.lines[self.at :]
+        return first_lines(before[::-1], context)[::-1], first_lines(rest, context + 1)
+
+
 def side_by_side(failure: Failure, context: int) -> list[Row]:
     """Lines further than `context` from the first difference are counted, and not shown."""
-    command, expectation = failure.commands[failure.at], load_expectation(failure.expected)
-    expected = describe_outcome(expectation, command)
-    if "breakdown" in failure.got:
-        got, expected_at, got_at = [f"no answer: {failure.got['breakdown']}"], 0, 0
-    else:
-        got = describe_outcome(failure.got, command)
-        expected_at, got_at = _shared(expected, got), _shared(expected, got)
-    before = zip_longest(_last(expected[:expected_at], context), _last(got[:got_at], context), fillvalue="")
-    expected_rest, got_rest = expected[expected_at:] or [_NOTHING_MORE], got[got_at:] or [_NOTHING_MORE]
-    after = zip_longest(_first(expected_rest[1:], context), _first(got_rest[1:], context), fillvalue="")
-    return [
-        *(Row(one_line(left), one_line(right)) for left, right in before),
-        Row(one_line(expected_rest[0]), one_line(got_rest[0]), differs=True),
-        *(Row(one_line(left), one_line(right)) for left, right in after),
-    ]
+    (expected_before, expected_rest), (got_before, got_rest) = (
+        each.around(context) for each in _sides(failure)
+    )
+    before = list(zip_longest(expected_before, got_before, fillvalue=""))
+    pairs = enumerate([*before, *zip_longest(expected_rest, got_rest, fillvalue="")])
+    return [Row(one_line(expected), one_line(got), at == len(before)) for at, (expected, got) in pairs]
 
 
 def failing_step(failure: Failure) -> str:
     return one_line(failure.step or describe_command(failure.commands[failure.at]))
 
 
-def _shared(left: list[str], right: list[str]) -> int:
-    pairs = enumerate(zip(left, right, strict=False))
-    return next((at for at, (one, other) in pairs if one != other), min(len(left), len(right)))
+def first_lines(lines: list[str], most: int) -> list[str]:
+    left_out = len(lines) - most
+    return lines if left_out <= 1 else [*lines[:most], f"... {counted(left_out, 'more line')}"]
 
 
-def _first(lines: list[str], most: int) -> list[str]:
-    return (
-        lines if len(lines) <= most + 1 else [*lines[:most], f"... {counted(len(lines) - most, 'more line')}"]
+def _sides(failure: Failure) -> tuple[_Side, _Side]:
+    # Equal words are no guide: an expectation leaves some things open, and an outcome may say more than is judged.
+    describe = partial(
+        describe_outcome, command=failure.commands[failure.at], earlier=failure.commands[: failure.at]
     )
-
-
-def _last(lines: list[str], most: int) -> list[str]:
-    return _first(lines[::-1], most)[::-1]
+    expectation = load_expectation(failure.expected)
+    expected, got = describe(expectation), describe(failure.got)
+    if "breakdown" in failure.got or not isinstance(expectation, dict):
+        return _Side(expected, 0), _Side(got, 0)
+    expected_trace, got_trace = expectation.get("trace") or [], failure.got.get("trace") or []
+    if matches({"trace": expected_trace}, {"trace": got_trace}, failure.earlier):
+        return _Side(expected, len(expected) - 1), _Side(got, len(got) - 1)
+    if not (isinstance(expected_trace, list) and isinstance(got_trace, list)):
+        return _Side(expected, 0), _Side(got, 0)
+    parting = find_parting(expected_trace, got_trace, failure.earlier)
+    agreed = zip(describe({"trace": parting.expected}), expected, strict=False)
+    left = _Side(expected, next(at for at, (one, other) in enumerate(agreed) if one != other))
+    right = _Side(got, parting.got_at)
+    return (
+        left.with_calls_ended() if left.is_at_result else left,
+        right.with_calls_ended() if right.is_at_result else right,
+    )

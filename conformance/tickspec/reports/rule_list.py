@@ -36,12 +36,12 @@ def print_rule(rule: Rule, console: Console) -> None:
         screen.line(("  Scenario: ", "bold"), scenario.name)
         for step in scenario.steps:
             screen.line((f"    {step.keyword.strip()} ", "cyan"), step.text)
-            screen.verbatim(_argument_lines(step), indent=6)
+            screen.verbatim(argument_lines(step), indent=6)
 
 
 def print_wording(rule: Rule, screen: Screen) -> None:
-    screen.prose(_unwrapped(rule.text), indent=2)
-    screen.prose(("Why: ", "bold"), _unwrapped(rule.reason), indent=2)
+    screen.prose(rule.text, indent=2)
+    screen.prose(("Why: ", "bold"), rule.reason, indent=2)
 
 
 def rules_as_json(rules: Iterable[Rule]) -> bytes:
@@ -56,11 +56,7 @@ def rules_as_json(rules: Iterable[Rule]) -> bytes:
     return json.dumps(listed, indent=2).encode() + b"\n"
 
 
-def _unwrapped(text: str) -> str:
-    return " ".join(text.split())
-
-
-def _argument_lines(step: Step) -> list[str]:
+def argument_lines(step: Step) -> list[str]:
     if step.doc_string is not None:
         return ['"""', *step.doc_string.split("\n"), '"""']
     rows = [[cell.replace("\\", "\\\\").replace("|", "\\|") for cell in row] for row in step.table or ()]

@@ -20,8 +20,6 @@ STANDING_STYLES = {
     "not checked": "dim",
 }
 
-_WIDEST_PROSE = 100
-
 
 class Screen:
     def __init__(self, console: Console) -> None:
@@ -53,7 +51,7 @@ class Screen:
 
     def prose(self, *parts: Part, indent: int = 0, hang: int = 0) -> None:
         """Wrapped to the console. Lines after the first are indented by `hang` more."""
-        width = max(min(self._console.width, _WIDEST_PROSE) - indent - hang, 20)
+        width = max(self._console.width - indent - hang, 20)
         for place, line in enumerate(self._text(*parts).wrap(self._console, width, overflow="fold")):
             line.rstrip()
             self._console.print(
@@ -61,14 +59,14 @@ class Screen:
             )
 
     def table(self, heads: Sequence[str], rows: Iterable[Sequence[Part]], *, numbers: bool = False) -> None:
-        """With `numbers`, the columns after the first are set to the right. No heads, no head row."""
-        cells = [[self._text(part) for part in row] for row in rows]
-        table = Table(box=None, pad_edge=False, show_header=bool(heads))
-        for place in range(len(heads or cells[0])):
-            head = self._text(heads[place] if heads else "")
-            table.add_column(head, justify="right" if numbers and place else "left", overflow="fold")
-        for row in cells:
-            table.add_row(*row)
+        """With `numbers`, the columns after the first are set to the right."""
+        table = Table(box=None, pad_edge=False)
+        for place, head in enumerate(heads):
+            table.add_column(
+                self._text(head), justify="right" if numbers and place else "left", overflow="fold"
+            )
+        for row in rows:
+            table.add_row(*map(self._text, row))
         for segments in self._console.render_lines(table, pad=False):
             line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
             line.rstrip()

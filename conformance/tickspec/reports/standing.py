@@ -73,3 +73,10 @@ def by_reason(results: list[RuleResult]) -> dict[str, list[str]]:
     for result in results:
         groups.setdefault(result.reason, []).append(result.id)
     return groups
+
+
+def by_area(results: list[RuleResult]) -> dict[str, list[RuleResult]]:
+    groups: dict[str, list[RuleResult]] = {}
+    for result in results:
+        groups.setdefault(area_of(result.id), []).append(result)
+    return groups

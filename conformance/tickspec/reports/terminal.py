@@ -10,6 +10,7 @@ from tickspec.reports.standing import (
     STANDINGS,
     Standing,
     area_of,
+    by_area,
     by_reason,
     failures_that_are,
     is_selected,
@@ -43,10 +44,10 @@ def print_report(report: Report, console: Console) -> None:
 
 
 def _print_areas(report: Report, screen: Screen) -> None:
-    areas: dict[str, Counter[Standing]] = {}
-    for result in report.rules:
-        if is_selected(result, report):
-            areas.setdefault(area_of(result.id), Counter())[standing_of(result, report)] += 1
+    selected = by_area([result for result in report.rules if is_selected(result, report)])
+    areas = {
+        area: Counter(standing_of(each, report) for each in members) for area, members in selected.items()
+    }
     shown = [each for each in STANDINGS if each == "passed" or any(counts[each] for counts in areas.values())]
     rows: list[list[Part]] = [
         [area, str(counts.total()), *(_count(counts[each], each) for each in shown)]

@@ -1,5 +1,7 @@
 """The failures of a report in the terminal: a few in full, and the rest on a line each."""
 
+import re
+
 from tickspec.check.report import Failure, Report
 from tickspec.reports.difference import failing_step, side_by_side
 from tickspec.reports.rule_list import print_wording
@@ -11,6 +13,7 @@ from tickspec.spec.catalogue import load_rules
 _MOST_IN_FULL = 5
 _FEW_ADVISORIES = 2
 _CONTEXT = 5
+_RULE_TEXT = re.compile(r"^(  Rule: .*\n)(?:    \S.*\n)+(?=\n)", re.MULTILINE)
 
 
 def print_failures(report: Report, screen: Screen) -> None:
@@ -46,7 +49,8 @@ def _print_in_full(failure: Failure, standing: Standing, screen: Screen) -> None
     if rule:
         print_wording(rule, screen)
     screen.blank()
-    screen.verbatim(failure.gherkin.rstrip().split("\n"), indent=4)
+    # The rule's text has just been printed, and the file means the same without it.
+    screen.verbatim(_RULE_TEXT.sub(r"\1", failure.gherkin).rstrip().split("\n"), indent=4)
     screen.blank()
     screen.prose(("At: ", "bold"), failing_step(failure), indent=2, hang=4)
     rows: list[list[Part]] = [

@@ -9,7 +9,7 @@ def escaped(character: str) -> str:
 
 
 def plain(text: str) -> str:
-    """Escape whatever is not printable (controls, bidi marks, lone surrogates), but for line ends and tabs."""
+    """Escape whatever is not printable (controls, bidi marks, lone surrogates) but line ends and tabs."""
     return "".join(
         each if each.isprintable() or each in "\n\t" else escaped(each) for each in text.replace("\r\n", "\n")
     )

@@ -1,0 +1,40 @@
+"""Turns the features' prose and steps into HTML."""
+
+import re
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup, escape
+
+from tickspec.reports.text import plain
+
+_MARKDOWN = MarkdownIt("zero").enable(["list", "backticks", "emphasis", "escape", "table", "code"])
+_NAME = re.compile(r'("(?:[^"\\\n]|\\.)*")')
+_KEYWORD = re.compile(r"\s*(?:(?:Given|When|Then|And|But) |(?:Feature|Rule|Background|Scenario):)")
+
+
+def prose(text: str) -> Markup:
+    """Paragraphs, lists, `code` and *emphasis*. HTML in the text stays text."""
+    return Markup(_MARKDOWN.render(text))
+
+
+def phrase(text: str) -> Markup:
+    return Markup(_MARKDOWN.renderInline(text))
+
+
+def with_names(text: str) -> Markup:
+    """Marks the quoted names in a step."""
+    pieces = enumerate(_NAME.split(plain(text)))
+    return Markup().join(
+        Markup("<var>{}</var>").format(each) if at % 2 else escape(each) for at, each in pieces
+    )
+
+
+def gherkin(text: str) -> Markup:
+    """Marks keywords and names, and changes no character, so that the text can be copied into a file."""
+    return Markup("\n").join(map(_gherkin_line, text.rstrip().split("\n")))
+
+
+def _gherkin_line(line: str) -> Markup:
+    if keyword := _KEYWORD.match(line):
+        return Markup("<b>{}</b>").format(plain(keyword[0])) + with_names(line[keyword.end() :])
+    return escape(plain(line)) if line.strip() == '"""' else with_names(line)
