@@ -1,0 +1,176 @@
+"""Faults in change listeners."""
+
+from tests.faults.quirks import live
+from tests.faults.registry import conjunction, fault
+from tests.faults.sound.machine import Machine
+
+
+@fault("fsm.on-change")
+class ListenerArgumentsSwapped(Machine):
+    """Listeners get `to` before `from`."""
+
+    def notify(self, context, source, to):
+        super().notify(context, to, source)
+
+
+@fault("fsm.on-change")
+class OnlyLastListenerKept(Machine):
+    """A new listener replaces the one before."""
+
+    def audience(self):
+        return self.listeners[-1:]
+
+
+@conjunction("fsm.on-change")
+class NoChangeEventWithoutEnter(Machine):
+    """No listener is called where the target has no `enter`."""
+
+    def notify(self, context, source, to):
+        if self.states[to].enter:
+            super().notify(context, source, to)
+
+
+@conjunction("fsm.on-change")
+class SelfRemovalSkipsNextListener(Machine):
+    """The list is walked in place, so a listener that removes itself gets its neighbour skipped."""
+
+    def audience(self):
+        return live(self.listeners)
+
+
+@conjunction("fsm.on-change")
+class SelfRemovalThrows(Machine):
+    """As with `foreach` in C#, a listener that removes itself ends the round with an error."""
+
+    def audience(self):
+        before = list(self.listeners)
+        for entry in before:
+            yield entry
+            if self.listeners != before:
+                raise RuntimeError("the collection was modified")
+
+
+@conjunction("fsm.on-change", "fsm.wildcard")
+class WildcardReportedAsSource(Machine):
+    """After a guard from `*`, listeners get `*` as `from`."""
+
+    def fire(self, context, guard):
+        self.memo["source"] = guard.source
+        super().fire(context, guard)
+        self.memo.clear()
+
+    def notify(self, context, source, to):
+        super().notify(context, self.memo.pop("source", source), to)
+
+
+@conjunction("fsm.on-change", "fsm.go-in-enter")
+class ListenerReadsTargetAfterNestedGo(Machine):
+    """A `go` from `enter` runs at once, and the outer round then reports the current state as `to`."""
+
+    def defer(self, context, to):
+        self.take(context, to)
+
+    def notify(self, context, source, to):
+        super().notify(context, source, self.current)
+
+
+@conjunction("fsm.on-change", "fsm.go-in-enter")
+class PassingStateNotReported(Machine):
+    """No listener hears of a transition whose `enter` has called `go`."""
+
+    def notify(self, context, source, to):
+        if not self.waiting:
+            super().notify(context, source, to)
+
+
+@conjunction("fsm.on-change")
+class ListenersBeforeStartLost(Machine):
+    """`start` makes the list of listeners afresh."""
+
+    def start(self, context):
+        self.listeners = []
+        super().start(context)
+
+
+@conjunction("fsm.on-change")
+class ListenerBufferOf128(Machine):
+    """A round copies the listeners to a buffer of 128."""
+
+    def audience(self):
+        return self.listeners[:128]
+
+
+@conjunction("fsm.on-change")
+class ListenerFlagLoweredByAnyRelease(Machine):
+    """Any release lowers the flag that says there are listeners, until another is added."""
+
+    def listen(self, listener):
+        self.memo.clear()
+        return super().listen(listener)
+
+    def unlisten(self, entry):
+        self.memo["none"] = True
+        super().unlisten(entry)
+
+    def audience(self):
+        return [] if self.memo else super().audience()
+
+
+@fault("fsm.on-change-unsubscribe")
+class ListenerNeverRemoved(Machine):
+    """A released listener is still called."""
+
+    def unlisten(self, entry):
+        pass
+
+
+@conjunction("fsm.on-change-unsubscribe", "fsm.on-change")
+class ReleasePopsLastListener(Machine):
+    """A handle removes the newest listener, whichever that is."""
+
+    def unlisten(self, entry):
+        if self.memo.setdefault(entry, self.listeners) is self.listeners:
+            self.listeners = self.listeners[:-1]
+
+
+@conjunction("fsm.on-change-unsubscribe", "fsm.on-change")
+class SwapRemoveLeavesStaleIndex(Machine):
+    """A release moves the last listener into the gap, and that one's handle then misses it."""
+
+    def unlisten(self, entry):
+        if entry in self.listeners and entry not in self.memo:
+            at, last = self.listeners.index(entry), self.listeners.pop()
+            if last is not entry:
+                self.listeners[at] = self.memo[last] = last
+
+
+@conjunction("fsm.on-change-unsubscribe", "fsm.on-change")
+class SecondRemovalInRoundLost(Machine):
+    """One field holds the listener to remove after the round, so of two that remove themselves one stays."""
+
+    in_round = False
+
+    def notify(self, context, source, to):
+        self.in_round = True
+        try:
+            super().notify(context, source, to)
+        finally:
+            self.in_round = False
+            super().unlisten(self.memo.pop("doomed", None))
+
+    def unlisten(self, entry):
+        if self.in_round:
+            self.memo["doomed"] = entry
+        else:
+            super().unlisten(entry)
+
+
+@conjunction("fsm.on-change-unsubscribe", "fsm.on-change")
+class ListenerCannotComeBack(Machine):
+    """A release marks the function as dead, so adding it again has no effect."""
+
+    def unlisten(self, entry):
+        self.memo[entry.callback] = True
+
+    def audience(self):
+        return [entry for entry in self.listeners if entry.callback not in self.memo]

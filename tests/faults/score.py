@@ -1,0 +1,182 @@
+"""Run the kit on the planted faults and the conforming variants, and print its score."""
+
+import argparse
+import random
+import statistics
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from typing import NamedTuple, get_args
+
+from tests.faults import FAULTS, VARIANTS
+from tickspec.backends.in_process import InProcessSession
+from tickspec.check.report import Effort, Method, Options
+from tickspec.check.run import run_check
+from tickspec.spec.catalogue import load_rules
+
+RIGHT_BLAME = 0.9
+MEDIAN_COMMANDS = 12
+SPECIMENS = FAULTS | VARIANTS
+
+
+class Run(NamedTuple):
+    name: str
+    options: Options
+
+
+class Result(NamedTuple):
+    run: Run
+    verdict: str
+    failed: dict[str, str]
+    """The level of each rule that failed, in the report's order."""
+    commands: int
+    """The length of the first reproduction."""
+    problem: str
+
+    @property
+    def specimen(self):
+        return SPECIMENS[self.run.name]
+
+    @property
+    def caught(self):
+        return self.verdict == "fails"
+
+    @property
+    def first(self):
+        return next(iter(self.failed), None)
+
+
+class Line(NamedTuple):
+    met: bool
+    text: str
+    details: list[str]
+
+
+def perform(run):
+    session = InProcessSession(SPECIMENS[run.name].backend)
+    try:
+        report = run_check(session, run.options)
+    finally:
+        session.close()
+    levels = {rule.id: rule.level for rule in report.rules}
+    failed = {failure.rule: levels[failure.rule] for failure in report.failures}
+    commands = len(report.failures[0].commands) if report.failures else 0
+    return Result(run, report.verdict, failed, commands, report.problem)
+
+
+def fault_lines(results):
+    caught = [each for each in results if each.caught]
+    misses = [
+        f"{each.run.name}: {each.problem or each.specimen.description}" for each in results if not each.caught
+    ]
+    yield Line(not misses, f"faults caught: {len(caught)} of {len(results)}", misses)
+    if caught:
+        wrong = [
+            f"{each.run.name}: blamed {each.first}, breaks {', '.join(each.specimen.breaks)}"
+            for each in caught
+            if each.first not in each.specimen.breaks
+        ]
+        share = 1 - len(wrong) / len(caught)
+        yield Line(share >= RIGHT_BLAME, f"first failure names a broken rule: {share:.1%}", wrong)
+        lengths = [each.commands for each in caught]
+        median = statistics.median(lengths)
+        text = f"median reproduction: {median:g} commands (longest {max(lengths)})"
+        yield Line(median <= MEDIAN_COMMANDS, text, [])
+
+
+def variant_lines(results):
+    alarms, unreported = [], []
+    for each in results:
+        run = f"{each.run.name}, seed {each.run.options.seed}"
+        if each.verdict != "conforms":
+            musts = [rule for rule, level in each.failed.items() if level == "MUST"]
+            alarms.append(f"{run}: {', '.join(musts) or each.problem}")
+        unreported += [f"{run}: {rule}" for rule in each.specimen.breaks if rule not in each.failed]
+        if not each.specimen.breaks and each.verdict == "conforms" and each.failed:
+            alarms.append(f"{run}: breaks nothing, but was advised of {', '.join(each.failed)}")
+    broken = sum(len(each.specimen.breaks) for each in results)
+    yield Line(not alarms, f"false alarms: {len(alarms)} in {len(results)} runs", alarms)
+    yield Line(not unreported, f"broken SHOULDs reported: {broken - len(unreported)} of {broken}", unreported)
+
+
+def method_line(method, rules, results):
+    covered = {each.specimen.breaks[0] for each in results if each.caught}
+    bare = [rule for rule in rules if rule not in covered]
+    return Line(
+        not bare, f"MUST rules with a fault caught by {method} alone: {len(covered)} of {len(rules)}", bare
+    )
+
+
+def perform_until_caught(runs):
+    """One caught fault settles a rule, so its others need not run."""
+    for run in runs:
+        if (result := perform(run)).caught:
+            break
+    return result
+
+
+def score(pool, names, arguments):
+    faults = [name for name in names if name in FAULTS]
+    options = {"effort": arguments.effort, "only": arguments.only}
+    if faults:
+        yield from fault_lines(list(pool.map(perform, [Run(name, Options(**options)) for name in faults])))
+    seeds = range(arguments.seeds)
+    if runs := [Run(name, Options(seed, **options)) for name in names if name in VARIANTS for seed in seeds]:
+        yield from variant_lines(list(pool.map(perform, runs)))
+    if faults and arguments.alone and not arguments.only:
+        by_rule = {rule.id: [it for it in faults if FAULTS[it].breaks[0] == rule.id] for rule in load_rules()}
+        by_rule = {rule: its for rule, its in by_rule.items() if its}
+        for method in get_args(Method):
+            effort = "thorough" if method == "hypothesis" else arguments.effort
+            alone = Options(effort=effort, only=method, fail_fast=True)
+            groups = [[Run(name, alone) for name in its] for its in by_rule.values()]
+            yield method_line(method, list(by_rule), list(pool.map(perform_until_caught, groups)))
+
+
+def count(text):
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError("give a whole number of at least 1")
+    return int(text)
+
+
+def parse(argv):
+    parser = argparse.ArgumentParser(prog="python -m tests.faults.score", description=__doc__)
+    add = parser.add_argument
+    add("names", nargs="*", metavar="NAME", help="specimens, or `faults` or `variants`; default: all")
+    add("--list", action="store_true", help="describe the specimens and run nothing")
+    add("--sample", type=count, metavar="N", help="take N of them, the same each time")
+    add("--only", choices=get_args(Method), help="use one method")
+    add("--effort", choices=get_args(Effort), default="normal")
+    add("--seeds", type=count, default=20, metavar="N", help="seeds for each variant; default: 20")
+    add("--jobs", type=count, metavar="N", help="processes; default: one for each core")
+    add("--no-alone", dest="alone", action="store_false", help="do not score each method alone")
+    arguments = parser.parse_args(argv)
+    groups = {"faults": FAULTS, "variants": VARIANTS}
+    names = list(dict.fromkeys(it for name in arguments.names or groups for it in groups.get(name, [name])))
+    if unknown := [name for name in names if name not in SPECIMENS]:
+        parser.error(f"nothing is named {', '.join(unknown)}; --list shows the names")
+    if arguments.sample:
+        names = random.Random(0).sample(names, min(arguments.sample, len(names)))
+    return names, arguments
+
+
+def main(argv=None):
+    names, arguments = parse(argv)
+    if arguments.list:
+        for each in map(SPECIMENS.get, names):
+            print(f"{each.name} [{', '.join(each.breaks)}]: {each.description}")
+        return 0
+    all_met = True
+    with ProcessPoolExecutor(arguments.jobs) as pool:
+        for line in score(pool, names, arguments):
+            print(
+                f"{'met    ' if line.met else 'NOT MET'}  {line.text}",
+                *line.details,
+                sep="\n    ",
+                flush=True,
+            )
+            all_met &= line.met
+    return 0 if all_met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
