@@ -11,7 +11,6 @@ from tests.faults import FAULTS, VARIANTS
 from tickspec.backends.in_process import InProcessSession
 from tickspec.check.report import Effort, Method, Options
 from tickspec.check.run import run_check
-from tickspec.spec.catalogue import load_rules
 
 RIGHT_BLAME = 0.9
 MEDIAN_COMMANDS = 12
@@ -114,22 +113,31 @@ def perform_until_caught(runs):
     return result
 
 
+def by_primary_rule(faults):
+    """Plain faults come first, as the likeliest to be caught."""
+    groups = {}
+    for name in sorted(faults, key=lambda name: FAULTS[name].conjunction):
+        groups.setdefault(FAULTS[name].breaks[0], []).append(name)
+    return groups
+
+
 def score(pool, names, arguments):
     faults = [name for name in names if name in FAULTS]
-    options = {"effort": arguments.effort, "only": arguments.only}
+    by_rule, options = by_primary_rule(faults), {"effort": arguments.effort, "only": arguments.only}
     if faults:
-        yield from fault_lines(list(pool.map(perform, [Run(name, Options(**options)) for name in faults])))
+        results = list(pool.map(perform, [Run(name, Options(**options)) for name in faults]))
+        yield from fault_lines(results)
+        if arguments.only:
+            yield method_line(arguments.only, by_rule, results)
     seeds = range(arguments.seeds)
     if runs := [Run(name, Options(seed, **options)) for name in names if name in VARIANTS for seed in seeds]:
         yield from variant_lines(list(pool.map(perform, runs)))
     if faults and arguments.alone and not arguments.only:
-        by_rule = {rule.id: [it for it in faults if FAULTS[it].breaks[0] == rule.id] for rule in load_rules()}
-        by_rule = {rule: its for rule, its in by_rule.items() if its}
         for method in get_args(Method):
             effort = "thorough" if method == "hypothesis" else arguments.effort
             alone = Options(effort=effort, only=method, fail_fast=True)
-            groups = [[Run(name, alone) for name in its] for its in by_rule.values()]
-            yield method_line(method, list(by_rule), list(pool.map(perform_until_caught, groups)))
+            groups = [[Run(name, alone) for name in group] for group in by_rule.values()]
+            yield method_line(method, by_rule, list(pool.map(perform_until_caught, groups)))
 
 
 def count(text):
