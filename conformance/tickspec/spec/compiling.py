@@ -1,0 +1,210 @@
+"""From a scenario's steps to commands and expectations."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from tickspec.errors import KitError
+from tickspec.judge import ANYTHING, AnyOrder, Case, Expectation
+from tickspec.protocol import Command
+from tickspec.spec.document import CompiledScenario, Scenario, Step
+from tickspec.spec.needs import capabilities_needed
+from tickspec.spec.steps.cast import Cast, Name, names_used
+from tickspec.spec.steps.phrase import Record, read_any
+from tickspec.spec.steps.results import compared_value, read_failure
+from tickspec.spec.steps.scripts import read_behaviour, takes_doc_string
+from tickspec.spec.steps.text import FIRST_WORLD, StepError, as_json, normalise
+from tickspec.spec.steps.traces import read_trace, whole_call
+from tickspec.spec.steps.vocabulary import CALLS_HOOKS, CLAIMS, STEPS
+
+
+def compile_scenario(scenario: Scenario) -> CompiledScenario:
+    compiler = _Compiler()
+    try:
+        for step in scenario.steps:
+            compiler.take(step)
+        compiler.check_scripts()
+    except StepError as error:
+        raise KitError(f"{scenario.path}:{compiler.step.line}: {error}") from error
+    if not compiler.sent:
+        raise KitError(
+            f"{scenario.path}:{scenario.line}: The scenario {as_json(scenario.name)} has no steps to run. "
+            "Add some, each starting with Given, When, Then or And."
+        )
+    case = Case([each.command for each in compiler.sent], [each.expected for each in compiler.sent])
+    judged_by = tuple(each.step for each in compiler.sent)
+    return CompiledScenario(scenario, case, capabilities_needed(case.commands), judged_by)
+
+
+@dataclass
+class _Sent:
+    command: Command
+    expected: Record
+    step: Step
+
+
+class _Compiler:
+    step: Step
+    """The one being compiled."""
+
+    def __init__(self) -> None:
+        self.sent: list[_Sent] = []
+        self._cast = Cast()
+        self._subject: list[_Sent] = []
+        """What "it" and "the calls" are about: the commands of the latest step that was no fact."""
+        self._claimed: set[str] = set()
+        self._unbound: set[str] = set()
+        self._mentions: list[tuple[Name, Step]] = []
+
+    def take(self, step: Step) -> None:
+        self.step = step
+        phrase, record = read_any(STEPS, normalise(step.text), "step")
+        wants_doc = record.get("step") == "trace" or takes_doc_string(record.get("behaviour", ""))
+        if wants_doc != bool(step.doc_string and step.doc_string.strip()):
+            raise StepError(
+                'This step needs a doc string: lines between two """, right under it.'
+                if wants_doc
+                else "This step takes no doc string. Remove it."
+            )
+        if phrase not in CLAIMS:
+            record = self._cast.complete(phrase, record)
+        if "behaviour" in phrase.paths:
+            self._make_function(record)
+        handler: Callable[[Record], None] = getattr(
+            self, "_" + record.pop("step", "command").replace(" ", "_")
+        )
+        handler(record)
+
+    def check_scripts(self) -> None:
+        """A script may mention what a later step makes, so this comes last."""
+        for name, step in self._mentions:
+            self.step = step
+            if name[1] not in self._unbound:
+                self._require(name)
+
+    def _require(self, name: Name) -> None:
+        if not self._cast.has(name):
+            kind = "function" if name[0] == "hook" else name[0]
+            near = get_close_matches(name[1], self._cast.made[name[0]], n=1)
+            advice = f"Did you mean {as_json(near[0])}?" if near else "Make it in an earlier step."
+            raise StepError(f"No {kind} is named {as_json(name[1])}. {advice}")
+
+    # Steps that send commands
+
+    def _send(self, command: Command, expected: Record | None = None) -> _Sent:
+        used = list(names_used(command))
+        if ("world", FIRST_WORLD) in used and not self._cast.made["world"]:
+            self._world({"world": FIRST_WORLD})
+        for name in used:
+            self._require(name)
+        self._cast.note(command)
+        usual = {"trace": ANYTHING} if command["op"] in CALLS_HOOKS else {}
+        self.sent.append(_Sent(command, expected or usual, self.step))
+        return self.sent[-1]
+
+    def _act(self, command: Command, times: int = 1) -> None:
+        self._subject, self._claimed = [self._send(dict(command)) for _ in range(times)], set()
+
+    def _make_function(self, record: Record) -> None:
+        """A step that names a new function makes it. One that names a known one may change it."""
+        name, behaviour, step = record["hook"], record.pop("behaviour", None), record.get("step")
+        if step == "change":
+            self._require(("hook", name))
+        if behaviour is None and record.get("op") != "hook" and self._cast.has(("hook", name)):
+            return
+        script = read_behaviour(behaviour, self.step.doc_string or "", self._cast) if behaviour else {}
+        self._mentions += [
+            (used, self.step) for action in script.get("do", ()) for used in names_used(action)
+        ]
+        self._send({"op": "hook", "hook": name, **script})
+        if step in ("state hook", "guard"):
+            self.sent.insert(-1, self.sent.pop())
+
+    def _command(self, record: Record) -> None:
+        if "compared" in record:
+            how, count = record.pop("compared"), record.pop("count", 1)
+            record["value"] = compared_value(record, how, count, [each.command for each in self.sent])
+            if record["value"] is None:
+                raise StepError(
+                    f"There is no such {record['op']} to compare with. Read it in an earlier step."
+                )
+        if "value" in record:
+            expected = {"value": record.pop("value")}
+            self._send(record, expected)
+        elif record["op"] == "hook":
+            self._change(record)
+        else:
+            if "states" in record:
+                record["states"] = [{"name": name} for name in record["states"]]
+            times = record.pop("times", 1)
+            self._act(record, times)
+
+    def _change(self, record: Record) -> None:
+        self._subject, self._claimed = self.sent[-1:], set()
+
+    def _world(self, record: Record) -> None:
+        self._act({"op": "world", **record})
+        self._act({"op": "install", **record, "handle": self._cast.next_disposer})
+
+    def _dispose(self, record: Record) -> None:
+        if record["world"] not in self._cast.disposers:
+            raise StepError("The plugin has not been installed in that world. Install it in an earlier step.")
+        self._act({"op": "release", "handle": self._cast.disposers[record["world"]]})
+
+    def _scoped(self, record: Record) -> None:
+        self._act({"op": "spawn", "world": record["world"], "entity": record["entity"]})
+        self._act({"op": "scope", **record})
+
+    def _unbound_name(self, record: Record) -> None:
+        self._unbound.add(record["name"])
+
+    def _definition(self) -> Command:
+        if not self.sent or self.sent[-1].command["op"] != "machine" or self._claimed:
+            raise StepError(
+                "Hooks and guards are part of a definition. Put this step right after `a machine`."
+            )
+        return self.sent[-1].command
+
+    def _state_hook(self, record: Record) -> None:
+        states = self._definition().get("states", ())
+        state = next((each for each in states if each["name"] == record["name"]), None)
+        if state is None:
+            raise StepError(f"The machine has no state {as_json(record['name'])}. Add it to its states.")
+        if record["role"] in state:
+            raise StepError(f"That state has its `{record['role']}` already. A state has one of each.")
+        state[record["role"]] = record["hook"]
+
+    def _guard(self, record: Record) -> None:
+        guard = {"from": record["from"], "to": record["to"], "when": record["hook"]}
+        self._definition().setdefault("transitions", []).append(guard)
+
+    # Steps that say what the latest of those comes to
+
+    def _claim(self, aspect: str, expected: Record) -> None:
+        if not self._subject:
+            raise StepError("Nothing has been done yet that this could be about. Put a `When` step first.")
+        if aspect in self._claimed:
+            raise StepError(f"An earlier step has given the {aspect} already. Say it all in one step.")
+        self._claimed.add(aspect)
+        for each in self._subject:
+            # A failure is the greater surprise, so the step that states it keeps the blame.
+            if aspect == "result" or not each.expected.keys() - {"trace"}:
+                each.step = self.step
+            each.expected.update(expected)
+
+    def _result(self, record: Record) -> None:
+        self._claim("result", record)
+
+    def _failure(self, record: Record) -> None:
+        self._claim("result", read_failure(record))
+
+    def _call(self, record: Record) -> None:
+        self._claim("calls", {"trace": whole_call(record, self._cast)})
+
+    def _calls(self, record: Record) -> None:
+        runs = [whole_call({"hook": hook}, self._cast) for hook in record["hooks"]]
+        in_order: list[Expectation] = [entry for run in runs for entry in run]
+        self._claim("calls", {"trace": [AnyOrder(runs)] if record.get("any_order") else in_order})
+
+    def _trace(self, record: Record) -> None:
+        self._claim("calls", {"trace": read_trace(self.step.doc_string or "", self._cast)})

@@ -1,0 +1,53 @@
+"""Scenarios and cases as whole feature files, which `tickspec replay` can run."""
+
+import re
+from collections.abc import Iterable, Iterator
+from textwrap import wrap
+
+from tickspec.judge import Case
+from tickspec.spec.catalogue import NEEDS_TAG
+from tickspec.spec.document import Rule, Scenario, Step
+from tickspec.spec.narrating import narrate
+from tickspec.spec.steps.text import map_parts, visible
+
+_WIDTH = 100
+_ENGLISH_KEYWORDS = ("Given", "When", "Then", "And", "But")
+
+
+def scenario_as_gherkin(scenario: Scenario, rule: Rule | None) -> str:
+    return _feature(scenario.name, scenario.steps, rule)
+
+
+def case_as_gherkin(case: Case, rule: Rule | None, name: str) -> str:
+    return _feature(name, narrate(case), rule)
+
+
+def _feature(name: str, steps: Iterable[Step], rule: Rule | None) -> str:
+    scenario = [f"Scenario: {visible(name)}", *(f"  {line}" for step in steps for line in _step_lines(step))]
+    if rule is None:
+        lines = ["Feature: A scenario to replay", "", *_indented(scenario, 2)]
+    else:
+        tags = [f"@{rule.id}", f"@{rule.level}", *(NEEDS_TAG + need for need in rule.needs[1:])]
+        text = wrap(rule.text, _WIDTH, break_on_hyphens=False)
+        heading = [" ".join(tags), f"Rule: {rule.title}", *_indented(text, 2)]
+        lines = [f"Feature: {rule.id}", "", *_indented(heading, 2), "", *_indented(scenario, 4)]
+    return "\n".join(lines) + "\n"
+
+
+def _indented(lines: Iterable[str], spaces: int) -> list[str]:
+    return [" " * spaces + line for line in lines]
+
+
+def _step_lines(step: Step) -> Iterator[str]:
+    yield f"{step.keyword if step.keyword in _ENGLISH_KEYWORDS else '*'} {_printable(step.text)}"
+    if step.doc_string is not None:
+        lines = [
+            " " * (len(line) - len(line.lstrip())) + _printable(line)
+            for line in step.doc_string.split("\n")
+            if line.strip()
+        ]
+        yield from _indented(['"""', *lines, '"""'], 2)
+
+
+def _printable(text: str) -> str:
+    return map_parts(text, lambda words: visible(re.sub(r"\s+", " ", words)), visible)

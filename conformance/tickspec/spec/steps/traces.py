@@ -1,0 +1,148 @@
+"""The calls that a command causes, one line for each entry of its trace."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Any
+
+from tickspec.judge import AnyOrder, Expectation, SomeOf
+from tickspec.protocol import Command
+from tickspec.spec.steps.cast import Cast
+from tickspec.spec.steps.phrase import Record, read_any, write_any
+from tickspec.spec.steps.results import read_failure, write_fact, write_failure
+from tickspec.spec.steps.scripts import write_action
+from tickspec.spec.steps.text import StepError, as_json, normalise, visible
+from tickspec.spec.steps.vocabulary import ACTIONS, CALLS_HOOKS, FACTS, TRACE_LINES
+
+_DEEPEST = 20
+
+
+def _actions(hook: Command) -> list[Command]:
+    """Those that leave an entry."""
+    return list(takewhile(lambda action: action["op"] != "throw", hook.get("do", ())))
+
+
+def _hook(name: str, cast: Cast) -> Command:
+    if not cast.has(("hook", name)):
+        raise StepError(f"No function is named {as_json(name)}. Check the spelling, or make it first.")
+    return cast.made["hook"][name]
+
+
+def whole_call(call: Record, cast: Cast) -> list[Expectation]:
+    """The entries of a call in which every action succeeds."""
+    hook = _hook(call["hook"], cast)
+    successes: list[Expectation] = [{} for _ in _actions(hook)]
+    return [call, SomeOf([successes])] if successes and hook.get("once") else [call, *successes]
+
+
+def read_trace(doc_string: str, cast: Cast) -> list[Expectation]:
+    trace: list[Expectation] = []
+    groups: list[list[list[Expectation]]] = [[trace]]
+    for line in filter(None, map(normalise, doc_string.split("\n"))):
+        if line.startswith("-"):
+            if len(groups) == 1:
+                raise StepError("A line that starts with `-` belongs under `in any order:`.")
+            groups[-1].append([])
+        record = read_any(TRACE_LINES, line.removeprefix("-").lstrip(), "line among the calls")[1]
+        step = record.pop("step")
+        if not groups[-1]:
+            raise StepError("Start each item under `in any order:` with `-`.")
+        if step == "group":
+            if len(groups) > _DEEPEST:
+                raise StepError("The calls are nested too deeply. End each group with `after those:`.")
+            group = SomeOf([]) if record["optional"] else AnyOrder([])
+            groups[-1][-1].append(group)
+            groups.append(group.runs)
+        elif step != "end":
+            groups[-1][-1].append(_read_entry(step, record, cast))
+        elif len(groups) > 1:
+            groups.pop()
+        else:
+            raise StepError("`after those:` ends the items under `in any order:`, and there are none.")
+    return trace
+
+
+def _read_entry(step: str, record: Record, cast: Cast) -> Expectation:
+    if step == "call":
+        _hook(record["hook"], cast)
+        return record
+    if step == "failure":
+        return read_failure(record)
+    if step == "entry":
+        return record["entry"]
+    said = read_any(FACTS if step == "fact" else ACTIONS, record[step], step)[1]
+    entry = {"value": said.pop("value")} if step == "fact" else {}
+    if not any(said.items() <= action.items() for action in cast.actions):
+        raise StepError(f"No function has an action to match: {visible(record[step])}")
+    return entry
+
+
+@dataclass
+class _Running:
+    """A call whose script may have entries still to come."""
+
+    actions: list[Command]
+    unsure: bool
+    """Whether the script may have been used up by an earlier call."""
+
+
+class TraceWriter:
+    """Follows the scripts along the trace, so that each outcome can be told by its action."""
+
+    def __init__(self, cast: Cast) -> None:
+        self._cast = cast
+        self._running: list[_Running] = []
+
+    def lines(self, trace: list[Any], *, last: bool = True) -> Iterator[str]:
+        """`last` says that nothing follows, so that a closing group needs no end."""
+        for place, item in enumerate(trace, 1):
+            if not isinstance(item, AnyOrder | SomeOf):
+                yield self._entry(item)
+                continue
+            yield str(write_any(TRACE_LINES, {"step": "group", "optional": isinstance(item, SomeOf)}))
+            for run in item.runs:
+                for number, line in enumerate(self.lines(run, last=False)):
+                    yield ("    " if number else "  - ") + line
+            if place < len(trace) or not last:
+                yield str(write_any(TRACE_LINES, {"step": "end"}))
+
+    def _entry(self, entry: Any) -> str:
+        entry = {} if entry == [] else entry
+        words = None
+        if isinstance(entry, dict):
+            words = self._call(entry) if isinstance(entry.get("hook"), str) else self._outcome(entry)
+        return words or f"the backend reports {as_json(entry)}"
+
+    def _call(self, call: Record) -> str | None:
+        # Only an action that calls hooks can be in progress when another call begins.
+        running = self._running
+        while running and not (running[-1].actions and running[-1].actions[0]["op"] in CALLS_HOOKS):
+            running.pop()
+        hook = self._cast.made["hook"].get(call["hook"], {})
+        running.append(_Running(_actions(hook), unsure=bool(running and hook.get("once"))))
+        forms = (call, without_nulls(call))
+        return next(filter(None, (write_any(TRACE_LINES, {**form, "step": "call"}) for form in forms)), None)
+
+    def _next_action(self) -> Command | None:
+        running = self._running
+        while running and not running[-1].actions:
+            running.pop()
+        if running and running[-1].unsure:
+            running.clear()
+        return running[-1].actions.pop(0) if running else None
+
+    def _outcome(self, entry: Record) -> str | None:
+        action = self._next_action()
+        if action and (fact := write_fact(action, entry, self._cast)):
+            return f"  it finds that {fact}"
+        if action and not without_nulls(entry):
+            return f"  it {write_action(action, self._cast)}"
+        outcome = entry if entry == {"value": None} else without_nulls(entry)
+        words = write_failure(TRACE_LINES, outcome) or write_any(
+            TRACE_LINES, {"step": "entry", "entry": outcome}
+        )
+        return f"  {words}"
+
+
+def without_nulls(record: Record) -> Record:
+    return {key: value for key, value in record.items() if value is not None}

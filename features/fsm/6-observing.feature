@@ -1,0 +1,124 @@
+Feature: Gameplay FSM: looking at a machine
+  `is` asks about one state, and a snapshot describes the whole machine as plain data. Neither changes
+  it, and no machine is changed by another.
+
+  Left open: `is` with an undeclared name; further keys in a snapshot.
+
+  @fsm.is @MUST
+  Rule: is tells the current state from the others
+    `is` is true for the current state and false for every other declared state.
+
+    Why: Other systems branch on it, as damage does on a sentry who is asleep.
+
+    Scenario: The answer follows the machine
+      Given a machine with the states "patrol", "chase", "search"
+      When the machine is started
+      Then the machine says it is in "patrol"
+      And the machine says it is not in "chase"
+      When the machine is sent to "chase"
+      Then the machine says it is in "chase"
+      And the machine says it is not in "patrol"
+      And the machine says it is not in "search"
+
+    Scenario: A part of a name is not the name
+      Given a machine with the states "attack", "attack twice"
+      When the machine is started
+      Then the machine says it is not in "attack twice"
+      When the machine is sent to "attack twice"
+      Then the machine says it is not in "attack"
+
+  @fsm.snapshot @MUST
+  Rule: A snapshot describes the machine
+    The snapshot is plain JSON with `running`, `current` and `timeInState`, and agrees with the machine.
+    Before `start`, only `running` is judged.
+
+    Why: A debug overlay or a test can show and compare it without knowing the implementation.
+
+    Scenario: Snapshots along a sentry's day
+      Given a machine with the states "patrol", "chase"
+      Then a snapshot shows it not running
+      When the machine is started
+      Then a snapshot shows it running in "patrol" at time 0
+      When the machine is updated by 0.75
+      Then a snapshot shows it running in "patrol" at time 0.75
+      When the machine is sent to "chase"
+      Then a snapshot shows it running in "chase" at time 0
+
+  @fsm.snapshot-detached @SHOULD
+  Rule: A snapshot stays as it was taken
+    A snapshot already taken does not change as the machine moves on.
+
+    Why: A list of snapshots is then a history, and not the present many times over.
+
+    Scenario: The morning's snapshot in the evening
+      Given a machine with the states "patrol", "chase"
+      When the machine is started
+      And the machine is updated by 0.5
+      And a snapshot "morning" is taken
+      And the machine is sent to "chase"
+      And the machine is updated by 2
+      And a snapshot "evening" is taken
+      Then the snapshot "morning" still shows it running in "patrol" at time 0.5
+
+  @fsm.machines-apart @MUST
+  Rule: Machines keep to themselves
+    Machines share nothing, even when built from one definition.
+
+    Why: A hundred sentries share one definition, and each has a mind of its own.
+
+    Background:
+      Given a machine "north" with the states "patrol", "chase"
+
+    Scenario: Two sentries have their own state and time
+      Given a machine "south" from the same definition
+      When the machine "north" is started
+      Then a snapshot of "south" shows it not running
+      When the machine "north" is updated by 2
+      And the machine "south" is started
+      And the machine "south" is updated by 0.5
+      Then the machine "north" is in "patrol" at time 2
+      When the machine "north" is sent to "chase"
+      Then the machine "south" is in "patrol" at time 0.5
+
+    Scenario: A latecomer starts at the beginning
+      When the machine "north" is started
+      And the machine "north" is sent to "chase"
+      Given a machine "south" from the same definition
+      When the machine "south" is started
+      Then the machine "south" is in "patrol" at time 0
+      And the machine "north" is in "chase"
+
+    Scenario: A listener hears only its own machine
+      Given a machine "south" from the same definition
+      When the machine "north" is started
+      And the machine "south" is started
+      Given a listener "animate" on "north"
+      When the machine "south" is sent to "chase"
+      Then nothing is called
+      When the machine "north" is sent to "chase"
+      Then only "animate" is called
+
+    Scenario: Two definitions use the same names
+      Given a hook "shout" on entering "chase"
+      And a machine "dog" with the states "patrol", "chase"
+      And a hook "bark" on entering "chase"
+      And a guard "smells thief" from "patrol" to "chase" that passes
+      When the machine "north" is started
+      And the machine "north" is updated
+      Then nothing is called
+      When the machine "north" is sent to "chase"
+      Then only "shout" is called
+
+    Scenario: One machine's hook drives another at once
+      Given a hook "whistle" on entering "chase"
+      And a machine "dog" with the states "kennel", "hunt"
+      And "whistle" now sends the machine "dog" to "hunt", then reads the machine "dog"
+      When the machine "north" is started
+      And the machine "dog" is started
+      And the machine "north" is sent to "chase"
+      Then the calls are:
+        """
+        "whistle" is called
+          it sends the machine "dog" to "hunt"
+          it finds that the machine "dog" is in "hunt"
+        """

@@ -1,0 +1,380 @@
+Feature: World states: tokens and errors
+  A game is always somewhere: in the menu or in play, in sun or in rain. World states keep track of
+  that for a whole world, and tidy up on the way from one to the next.
+
+  A token names a state and lists its variants, as "Level" may list "menu" and "play". A world with
+  the plugin installed holds, for each token, a current variant, a previous variant and at most one
+  pending request: a variant and a force flag. A frame serves the requests. On the way it despawns
+  scoped entities and calls callbacks.
+
+  Each rule has one of two levels:
+
+  - MUST: the published description says it, it follows from what that says, or it is how the original
+    engine reads those words. To break one is to fail.
+  - SHOULD: the description is silent or allows two readings, and this is what the reference does. To
+    break one is an advisory, and fails only under `--strict`.
+
+  A SHOULD settles either a detail, such as an order, or a situation, such as a second install. No MUST
+  judges that detail, or reaches into that situation unless it names it. What is left open is never
+  done to an implementation.
+
+  Every rule holds at size: up to 70 tokens, 300 variants, 300 callbacks, 1,000 scoped entities and
+  1,000 frames. More is left open.
+
+  In a scenario, a step succeeds unless the next says otherwise, and a list of calls is complete. One
+  that makes no world gets a world with the plugin as soon as it needs one.
+
+  Left open: an empty token name; NUL or a lone surrogate in any name; the wording of `expected` and
+  `hint`; further keys in `detail`.
+
+  The original engine, in its release 0.3.28, breaks `define.any-text`: scoping to a variant named
+  `__proto__` throws.
+
+  @define.token @MUST
+  Rule: A token describes itself
+    A token gives its name, its variants in order, each variant's index from 0, and the first variant
+    as its default. One variant is enough.
+
+    Why: A world starts at the default, and a scope stores the index, so both must follow from the list
+    as it was written.
+
+    Scenario: The variants keep their order
+      When a state "Level" is defined with the variants "menu", "play", "credits"
+      Then the token has the name "Level", the variants "menu", "play", "credits", the default "menu" and the indices 0, 1, 2
+
+    Scenario: A second token counts from 0 again
+      Given a state "Level" with the variants "menu", "play"
+      When a state "Music" is defined with the variants "play", "menu"
+      Then the token has the name "Music", the variants "play", "menu", the default "play" and the indices 0, 1
+
+    Scenario: One variant is enough
+      When a state "Weather" is defined with the variants "sun"
+      Then the token has the name "Weather", the variants "sun", the default "sun" and the indices 0
+
+  @define.duplicate-name @MUST
+  Rule: A name is defined once
+    Defining a name again throws `state-already-defined`. The first token goes on working.
+
+    Why: Two modules that picked one name would otherwise share a state without knowing it.
+
+    Background:
+      Given a state "Level" with the variants "menu", "play"
+
+    Scenario: The same definition twice
+      When a state "Level" is defined with the variants "menu", "play"
+      Then it throws the error "state-already-defined"
+      When a state "Music" is defined with the variants "menu", "play"
+      Then it succeeds
+
+    Scenario: The first token outlives a rival
+      When a state "Level" is defined with the variants "cave", "castle"
+      Then it throws the error "state-already-defined"
+      And "Level" is "menu"
+      When "play" is requested
+      And a frame runs
+      Then "Level" is "play"
+
+  @define.needs-variants @MUST
+  Rule: A token needs variants that differ
+    No variants, or the same variant twice anywhere in the list, throws `state-default-required`.
+
+    Why: Without a variant there is no default, and a repeated one would have two indices.
+
+    Scenario: No variants at all
+      When a state "Level" is defined with no variants
+      Then it throws the error "state-default-required"
+      When a state "Weather" is defined with the variants "sun"
+      Then it succeeds
+
+    Scenario Outline: A variant repeats <where>
+      When a state "Level" is defined with the variants <variants>
+      Then it throws the error "state-default-required"
+      When a state "Screen" is defined with the variants "menu", "play", "over"
+      Then it succeeds
+
+      Examples:
+        | where             | variants                       |
+        | at once           | "menu", "menu"                 |
+        | further down      | "menu", "play", "over", "play" |
+        | as first and last | "menu", "play", "menu"         |
+
+  @define.any-text @MUST
+  Rule: Any text is a name
+    Names and variants are opaque and case-sensitive: spaces, non-ASCII, `0`, the empty variant,
+    `constructor` and `__proto__` work like any other.
+
+    Why: Names come from level files and designers, who do not know which words the host language
+    treats as special.
+
+    Scenario Outline: A variant named "<text>"
+      When a state "Level" is defined with the variants "menu", "<text>"
+      Then the token has the name "Level", the variants "menu", "<text>", the default "menu" and the indices 0, 1
+      Given an entity "gate" scoped to entering "<text>"
+      And a callback "load" on entering "<text>"
+      When "<text>" is requested
+      And a frame runs
+      Then only "load" is called
+      And "Level" is "<text>"
+      And "gate" is gone
+      When "menu" is requested
+      And a frame runs
+      Then the previous "Level" is "<text>"
+
+      Examples:
+        | text          |
+        | Château de 龍 |
+        | 0             |
+        |               |
+        | constructor   |
+        | __proto__     |
+
+    Scenario Outline: A token named "<text>"
+      Given a state "<text>" with the variants "menu", "play"
+      And an entity "logo" scoped to exiting "menu"
+      And a callback "load" on entering "play"
+      When "play" is requested
+      And a frame runs
+      Then only "load" is called
+      And "<text>" is "play"
+      And "logo" is gone
+
+      Examples:
+        | text          |
+        | Château de 龍 |
+        | 0             |
+        | constructor   |
+        | __proto__     |
+
+    Scenario: Letter case and spaces tell names apart
+      Given a state "Door" with the variants "open", "Open", " open "
+      And a state "door" with the variants "open", "Open"
+      When " open " is requested for "Door"
+      And "Open" is requested for "door"
+      And a frame runs
+      Then "Door" is " open "
+      And "door" is "Open"
+
+    Scenario: A special word is a variant only where it was listed
+      Given a state "Level" with the variants "", "play"
+      Then "Level" is ""
+      When "constructor" is requested
+      Then it returns the error "invalid-variant"
+      When "__proto__" is requested
+      Then it returns the error "invalid-variant"
+      When "0" is requested
+      Then it returns the error "invalid-variant"
+      When "PLAY" is requested
+      Then it returns the error "invalid-variant"
+      When "play" is requested
+      Then it succeeds
+
+    Scenario: Names that look like numbers are not sorted like numbers
+      Given a state "2" with the variants "9", "3"
+      And a state "1" with the variants "9", "3"
+      And a callback "upper floor" on exiting "9" of "2"
+      And a callback "ground floor" on exiting "9" of "1"
+      When "3" is requested for "1"
+      And "3" is requested for "2"
+      And a frame runs
+      Then the calls are "upper floor", "ground floor"
+
+  @define.rejected-leaves-nothing @SHOULD
+  Rule: A rejected definition leaves its name free
+    A definition rejected for its variants does not take the name.
+
+    Why: After a hot reload with the list mended, the same line should work.
+
+    Scenario Outline: Mending a definition with <fault>
+      When a state "Level" is defined with <variants>
+      Then it throws an error
+      When a state "Level" is defined with the variants "menu", "play"
+      Then it succeeds
+      And "Level" is "menu"
+
+      Examples:
+        | fault              | variants                    |
+        | no variants        | no variants                 |
+        | a repeated variant | the variants "play", "play" |
+
+  @define.name-checked-first @SHOULD
+  Rule: The name is checked before the variants
+    A taken name with bad variants throws `state-already-defined`.
+
+    Why: No change to the variants would make that definition work.
+
+    Scenario: A taken name and bad variants
+      Given a state "Level" with the variants "menu", "play"
+      When a state "Level" is defined with no variants
+      Then it throws the error "state-already-defined"
+      When a state "Level" is defined with the variants "menu", "menu"
+      Then it throws the error "state-already-defined"
+
+  @error.codes @MUST @needs-state.codes
+  Rule: There are four error codes
+    There are exactly four codes, in this order: `state-already-defined`, `state-not-registered`,
+    `invalid-variant`, `state-default-required`.
+
+    Why: Callers switch on the code, and a fifth would fall through every switch that was complete.
+
+    Scenario: The list of codes
+      Then the error codes are "state-already-defined", "state-not-registered", "invalid-variant", "state-default-required"
+
+  @error.shape @MUST
+  Rule: An error explains itself
+    Every state error has its `code`, a non-empty `expected`, a non-empty `hint`, and an object as
+    `detail`.
+
+    Why: A person or a tool can then mend the call without reading the engine's source.
+
+    Background:
+      Given a state "Level" with the variants "menu", "play"
+
+    Scenario: The errors of a definition
+      When a state "Level" is defined with the variants "menu", "play"
+      Then it throws a well-formed error "state-already-defined"
+      When a state "Weather" is defined with no variants
+      Then it throws a well-formed error "state-default-required"
+      When a state "Music" is defined with the variants "calm", "calm"
+      Then it throws a well-formed error "state-default-required"
+
+    Scenario: The errors of a request and a read
+      Given a world without the plugin
+      When "play" is requested
+      Then it returns a well-formed error "state-not-registered"
+      When "play" is forced
+      Then it returns a well-formed error "state-not-registered"
+      When "Level" is read
+      Then it returns a well-formed error "state-not-registered"
+      When the previous "Level" is read
+      Then it returns a well-formed error "state-not-registered"
+      When the plugin is installed
+      And "shop" is requested
+      Then it returns a well-formed error "invalid-variant"
+      When "shop" is forced
+      Then it returns a well-formed error "invalid-variant"
+      When "play" is requested
+      Then it succeeds
+
+  @error.detail @SHOULD
+  Rule: The detail names what went wrong
+    `detail.name` is the token's name. For `invalid-variant`, `detail.got` is the variant asked for and
+    `detail.valid` lists the variants.
+
+    Why: A tool can offer the right variant without parsing a message.
+
+    Background:
+      Given a state "Level" with the variants "menu", "play", "credits"
+
+    Scenario: Each error names its token
+      When a state "Level" is defined with the variants "cave"
+      Then it throws the error "state-already-defined" about "Level"
+      When a state "Weather" is defined with no variants
+      Then it throws the error "state-default-required" about "Weather"
+      When a state "Music" is defined with the variants "calm", "calm"
+      Then it throws the error "state-default-required" about "Music"
+      Given a world without the plugin
+      When "Level" is read
+      Then it returns the error "state-not-registered" about "Level"
+      When "play" is requested
+      Then it returns the error "state-not-registered" about "Level"
+
+    Scenario: A wrong variant comes back with the right ones
+      When "shop" is requested
+      Then it returns the error "invalid-variant" about "Level", which lacks "shop" and has "menu", "play", "credits"
+      When "cave" is forced
+      Then it returns the error "invalid-variant" about "Level", which lacks "cave" and has "menu", "play", "credits"
+      When "play" is requested
+      Then it succeeds
+
+  @error.not-registered @MUST
+  Rule: A world without the plugin says so
+    On a world without the plugin, a request (forced or not) and both reads return
+    `state-not-registered`. They do not throw, and a later install finds no request.
+
+    Why: A forgotten install should be an error that the caller can handle, and no silent default.
+
+    Background:
+      Given a state "Level" with the variants "menu", "play"
+      And a world without the plugin
+
+    Scenario: Reading before the install
+      When "Level" is read
+      Then it returns the error "state-not-registered"
+      When the previous "Level" is read
+      Then it returns the error "state-not-registered"
+      When the plugin is installed
+      Then "Level" is "menu"
+      And the previous "Level" is "menu"
+
+    Scenario Outline: A variant is <asked> before the install
+      When "play" is <asked>
+      Then it returns the error "state-not-registered"
+      When the plugin is installed
+      And a frame runs
+      Then "Level" is "menu"
+      When "play" is <asked>
+      Then it succeeds
+
+      Examples:
+        | asked     |
+        | requested |
+        | forced    |
+
+  @error.invalid-variant @MUST
+  Rule: A request for an unknown variant is refused
+    A request (forced or not) for a variant that the token lacks returns `invalid-variant`. It does not
+    throw, and a pending request stays as it was.
+
+    Why: Variants arrive from save files and scripts, and a bad one must not derail a good one.
+
+    Background:
+      Given a state "Level" with the variants "menu", "play"
+
+    Scenario Outline: An unknown variant is <asked> while a good one waits
+      When "play" is <asked>
+      And "shop" is <asked>
+      Then it returns the error "invalid-variant"
+      When a frame runs
+      Then "Level" is "play"
+
+      Examples:
+        | asked     |
+        | requested |
+        | forced    |
+
+    Scenario: Another token's variant does not count
+      Given a state "Weather" with the variants "sun", "rain"
+      When "rain" is requested for "Level"
+      Then it returns the error "invalid-variant"
+      When "rain" is requested for "Weather"
+      Then it succeeds
+
+    Scenario: A refused request leaves the force flag as it was
+      Given a callback "save" on exiting "menu"
+      When "menu" is requested
+      And "shop" is forced
+      Then it returns the error "invalid-variant"
+      When a frame runs
+      Then nothing is called
+      When "menu" is forced
+      And "shop" is requested
+      Then it returns the error "invalid-variant"
+      When a frame runs
+      Then only "save" is called
+
+  @error.not-registered-first @SHOULD
+  Rule: A missing plugin comes before a wrong variant
+    Where both apply, the error is `state-not-registered`.
+
+    Why: No choice of variant would make that request work.
+
+    Scenario: An unknown variant in a world without the plugin
+      Given a state "Level" with the variants "menu", "play"
+      And a world without the plugin
+      When "shop" is requested
+      Then it returns the error "state-not-registered"
+      When "shop" is forced
+      Then it returns the error "state-not-registered"
+      When the plugin is installed
+      And "play" is requested
+      Then it succeeds

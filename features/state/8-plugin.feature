@@ -1,0 +1,255 @@
+Feature: World states: the plugin
+  Installing the plugin gives a world its states, and gives back a disposer that takes them away again.
+  An app installs the plugin itself, and disposes of it through the plugin's fiber.
+
+  Left open: disposal while a live entity in that world has a scope.
+
+  The original engine, in its release 0.3.28, breaks `plugin.late-token`, which came later. It also
+  differs on `plugin.token-in-callback` and `plugin.install-twice`.
+
+  @plugin.late-token @MUST
+  Rule: A token may be defined after the install
+    A token defined after the install works at once in every installed world.
+
+    Why: A level's code may be loaded long after the game has started.
+
+    Background:
+      Given a state "Level" with the variants "menu", "play"
+
+    Scenario: A late token can be read at once
+      Given a world with the plugin
+      When a state "Boss" is defined with the variants "asleep", "awake"
+      Then "Boss" is "asleep"
+      And the previous "Boss" is "asleep"
+
+    Scenario: A late token has transitions, callbacks and scopes
+      When "play" is requested
+      And a frame runs
+      And a state "Boss" is defined with the variants "asleep", "awake"
+      Given an entity "snore" scoped to exiting "asleep"
+      And a callback "roar" on entering "awake"
+      When "awake" is requested
+      And a frame runs
+      Then only "roar" is called
+      And "Boss" is "awake"
+      And "snore" is gone
+      And "Level" is "play"
+
+    Scenario: A late token takes its turn last
+      Given a callback "load" on entering "play"
+      When "play" is requested
+      And a state "Boss" is defined with the variants "asleep", "awake"
+      Given a callback "roar" on entering "awake"
+      When "awake" is requested
+      And a frame runs
+      Then the calls are "load", "roar"
+
+    Scenario: A late token reaches every world
+      Given a world "game" with the plugin
+      And a world "preview" with the plugin
+      When a state "Boss" is defined with the variants "asleep", "awake"
+      Then "Boss" is "asleep" in "game"
+      And "Boss" is "asleep" in "preview"
+
+  @plugin.token-in-callback @SHOULD
+  Rule: A token may be defined in a callback
+    A token defined while a callback runs, as by a module loaded there, works at once too. It is a later
+    token, so a request for it is served in that frame.
+
+    Why: Entering a level is just when its code gets loaded.
+
+    Scenario: Loading the level brings its boss
+      Given a state "Level" with the variants "menu", "play"
+      And a callback "load" on entering "play" that does this:
+        """
+        defines "Boss" with the variants "asleep", "awake"
+        requests "awake"
+        """
+      When "play" is requested
+      And a frame runs
+      Then only "load" is called
+      And "Boss" is "awake"
+
+  @plugin.dispose @MUST @needs-state.dispose
+  Rule: Disposal takes the states away
+    After disposal, requests and reads return `state-not-registered`, for tokens defined later too, and a
+    request that was pending is never served.
+
+    Why: A plugin that has been unloaded must not go on acting on the world.
+
+    Background:
+      Given a state "Level" with the variants "menu", "play"
+      And a world with the plugin
+
+    Scenario: Requests and reads after disposal
+      Then "Level" is "menu"
+      When the plugin is disposed of
+      And "Level" is read
+      Then it returns the error "state-not-registered"
+      When the previous "Level" is read
+      Then it returns the error "state-not-registered"
+      When "play" is requested
+      Then it returns the error "state-not-registered"
+      When "play" is forced
+      Then it returns the error "state-not-registered"
+
+    Scenario: Late tokens go too, and later ones never arrive
+      When a state "Boss" is defined with the variants "asleep", "awake"
+      Then "Boss" is "asleep"
+      When the plugin is disposed of
+      And a state "Weather" is defined with the variants "sun", "rain"
+      And "Boss" is read
+      Then it returns the error "state-not-registered"
+      When "Weather" is read
+      Then it returns the error "state-not-registered"
+      When "rain" is requested
+      Then it returns the error "state-not-registered"
+
+    Scenario: A pending request dies with the plugin
+      Given a callback "load" on entering "play"
+      When "play" is requested
+      And the plugin is disposed of
+      Then nothing is called
+      When a frame runs
+      Then nothing is called
+
+  @plugin.footprint @MUST @needs-state.dispose @needs-state.inspect
+  Rule: Disposal leaves no trace
+    Disposal leaves the world with the systems, components and resources that it would have had without
+    the plugin.
+
+    Why: An editor loads and unloads the game all day, and nothing may pile up.
+
+    Background:
+      Given a state "Level" with the variants "menu", "play"
+      And a world without the plugin
+      And an entity "probe"
+      When "probe" is despawned
+      And a frame runs
+      And the footprint is counted
+
+    Scenario: The plugin comes and goes
+      When the plugin is installed
+      And the plugin is disposed of
+      Then the footprint is as before
+
+    Scenario: The plugin goes after a whole game
+      When the plugin is installed
+      And a state "Boss" is defined with the variants "asleep", "awake"
+      Given an entity "logo" scoped to exiting "menu"
+      And an entity "snore" scoped to entering "awake"
+      When "play" is requested
+      And "awake" is requested
+      And a frame runs
+      And "menu" is requested
+      And the plugin is disposed of
+      And a state "Weather" is defined with the variants "sun", "rain"
+      Then the footprint is as before
+
+  @plugin.reinstall @SHOULD @needs-state.dispose
+  Rule: The plugin can be installed again
+    An install after disposal starts from the defaults, with the callbacks still registered. A disposer
+    that has run does nothing when called again.
+
+    Why: Callbacks belong to the token, and a disposer to one install.
+
+    Background:
+      Given a state "Level" with the variants "menu", "play", "over"
+      And a callback "load" on entering "play"
+      And a world without the plugin
+      When the plugin is installed with the handle "first install"
+
+    Scenario: A second life starts in the menu
+      When "play" is requested
+      And a frame runs
+      And "over" is requested
+      And the plugin is disposed of
+      And the plugin is installed
+      And a frame runs
+      Then "Level" is "menu"
+      And the previous "Level" is "menu"
+      When "play" is requested
+      And a frame runs
+      Then only "load" is called
+
+    Scenario: An old disposer does not touch the new install
+      When "first install" is released
+      And "first install" is released
+      And the plugin is installed
+      And "first install" is released
+      And "play" is requested
+      And a frame runs
+      Then "Level" is "play"
+
+  @plugin.install-twice @SHOULD
+  Rule: A second install changes nothing
+    A second install changes nothing: state and requests stay, and transitions still run once a frame.
+    Its disposer does nothing.
+
+    Why: Two libraries may each make sure that the plugin is there.
+
+    Background:
+      Given a state "Level" with the variants "menu", "loading", "play"
+      And a world with the plugin
+
+    Scenario: The game goes on where it was
+      When "loading" is requested
+      And a frame runs
+      And "play" is requested
+      And the plugin is installed
+      Then "Level" is "loading"
+      When a frame runs
+      Then "Level" is "play"
+
+    Scenario: There is still one transition a frame
+      Given a callback "move on" on entering "loading" that requests "play"
+      When the plugin is installed
+      And "loading" is requested
+      And a frame runs
+      Then "Level" is "loading"
+
+    Scenario: The second disposer is idle
+      When the plugin is installed with the handle "second install"
+      And "second install" is released
+      And "play" is requested
+      And a frame runs
+      Then "Level" is "play"
+
+  @plugin.app @MUST @needs-state.app
+  Rule: An app comes with the plugin
+    A new app has the plugin installed, for tokens defined before and after it. Disposing of the plugin's
+    fiber is a disposal like any other.
+
+    Why: Most games never call the install themselves.
+
+    Background:
+      Given a state "Level" with the variants "menu", "play"
+
+    Scenario Outline: States work in <app>
+      Given <app>
+      And a state "Boss" with the variants "asleep", "awake"
+      When "play" is requested
+      And "awake" is requested
+      And a frame runs
+      Then "Level" is "play"
+      And "Boss" is "awake"
+
+      Examples:
+        | app                            |
+        | an app                         |
+        | an app on the game's own world |
+
+    Scenario Outline: The fiber is disposed of in <app>
+      Given <app>
+      And a callback "load" on entering "play"
+      When "play" is requested
+      And the plugin is disposed of
+      And a frame runs
+      Then nothing is called
+      When "Level" is read
+      Then it returns the error "state-not-registered"
+
+      Examples:
+        | app                            |
+        | an app                         |
+        | an app on the game's own world |
