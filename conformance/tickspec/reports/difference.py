@@ -59,7 +59,7 @@ def first_lines(lines: list[str], most: int) -> list[str]:
 
 
 def _sides(failure: Failure) -> tuple[_Side, _Side]:
-    # Equal words are no guide: an expectation leaves some things open, and an outcome may say more than is judged.
+    # Words are no guide: an expectation leaves things open, and an outcome may say more than is judged.
     describe = partial(
         describe_outcome, command=failure.commands[failure.at], earlier=failure.commands[: failure.at]
     )

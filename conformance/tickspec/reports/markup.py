@@ -6,19 +6,30 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
 from tickspec.reports.text import plain
+from tickspec.spec.catalogue import load_rules
 
-_MARKDOWN = MarkdownIt("zero").enable(["list", "backticks", "emphasis", "escape", "table", "code"])
+_MARKDOWN = MarkdownIt("zero").enable(["list", "backticks", "emphasis", "escape"])
+_CODE = re.compile(r"<code>([^<]*)</code>")
 _NAME = re.compile(r'("(?:[^"\\\n]|\\.)*")')
 _KEYWORD = re.compile(r"\s*(?:(?:Given|When|Then|And|But) |(?:Feature|Rule|Background|Scenario):)")
 
 
 def prose(text: str) -> Markup:
     """Paragraphs, lists, `code` and *emphasis*. HTML in the text stays text."""
-    return Markup(_MARKDOWN.render(text))
+    return _linked(_MARKDOWN.render(text).replace("<p>Left open:", '<p class="left-open"><b>Left open:</b>'))
 
 
 def phrase(text: str) -> Markup:
-    return Markup(_MARKDOWN.renderInline(text))
+    return _linked(_MARKDOWN.renderInline(text))
+
+
+def _linked(html: str) -> Markup:
+    """A rule's id, set as code, leads to that rule."""
+    return Markup(
+        _CODE.sub(
+            lambda code: f'<a href="#{code[1]}">{code[0]}</a>' if code[1] in load_rules() else code[0], html
+        )
+    )
 
 
 def with_names(text: str) -> Markup:

@@ -1,43 +1,62 @@
-"""What the spec page says around the features: the two systems, and the rules behind each step of a frame."""
+"""How the features are laid out as a document: a chapter for each system, and a diagram of the eight steps."""
 
+import re
 from dataclasses import dataclass
 
-SYSTEM_TITLES = {"state": "World states", "fsm": "Gameplay state machines"}
+from tickspec.spec.catalogue import load_features
+from tickspec.spec.document import Feature, Rule
+
+# For each step: its phase, and its rules. The steps' own words come from the feature that lists them.
+_STEPS = (
+    ("decide", ("pipeline.idle",)),
+    ("decide", ("pipeline.same-state", "pipeline.force")),
+    ("flip", ("pipeline.flip",)),
+    ("exit", ("scope.exit", "pipeline.order")),
+    ("exit", ("callback.match", "throw.bubbles")),
+    ("enter", ("scope.enter", "scope.during-transition")),
+    ("enter", ("callback.match", "callback.order")),
+    ("clear", ("pipeline.clear", "pipeline.chained")),
+)
+_LIST_OF_STEPS = re.compile(rf"((?:^\d\. .*\n(?: +\S.*\n)*){{{len(_STEPS)}}})", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class FrameStep:
-    kind: str
-    """`gate` may end the token's turn, `write` changes its record, and `exit` and `enter` are the two edges."""
-    title: str
     text: str
+    phase: str
     rules: tuple[str, ...]
 
 
-EIGHT_STEPS = (
-    FrameStep("gate", "No request?", "Go on to the next token.", ("pipeline.idle",)),
-    FrameStep(
-        "gate",
-        "Same variant, unforced?",
-        "Clear the request, and go on to the next token.",
-        ("pipeline.same-state", "pipeline.force"),
-    ),
-    FrameStep("write", "Flip", "Previous becomes *old*, and current becomes *new*.", ("pipeline.flip",)),
-    FrameStep(
-        "exit", "Despawn", "The entities scoped to the exit of *old*.", ("scope.exit", "pipeline.order")
-    ),
-    FrameStep("exit", "Call back", "The exit callbacks of *old*.", ("callback.match", "throw.bubbles")),
-    FrameStep(
-        "enter",
-        "Despawn",
-        "The entities scoped to the entry of *new*.",
-        ("scope.enter", "scope.during-transition"),
-    ),
-    FrameStep("enter", "Call back", "The enter callbacks of *new*.", ("callback.match", "callback.order")),
-    FrameStep(
-        "write",
-        "Clear the request",
-        "Unless a callback has made a new one.",
-        ("pipeline.clear", "pipeline.chained"),
-    ),
-)
+@dataclass(frozen=True)
+class Section:
+    anchor: str
+    title: str
+    rules: tuple[Rule, ...]
+    introduction: str
+    steps: list[FrameStep]
+    after_steps: str
+
+
+@dataclass(frozen=True)
+class Chapter:
+    system: str
+    title: str
+    sections: list[Section]
+
+
+def chapters() -> list[Chapter]:
+    """A feature's title is its chapter's, a colon, and its own."""
+    found: dict[str, Chapter] = {}
+    for feature in load_features():
+        chapter, _, title = feature.title.partition(": ")
+        found.setdefault(feature.system, Chapter(feature.system, chapter, []))
+        found[feature.system].sections.append(_section(feature, title))
+    return list(found.values())
+
+
+def _section(feature: Feature, title: str) -> Section:
+    introduction, listed, after, *_ = *_LIST_OF_STEPS.split(feature.description + "\n", maxsplit=1), "", ""
+    texts = re.split(r"^\d\. ", listed, flags=re.MULTILINE)[1:]
+    steps = [FrameStep(text.strip(), *place) for text, place in zip(texts, _STEPS, strict=False)]
+    anchor = "-".join([feature.system, *re.findall(r"\w+", title.lower())])
+    return Section(anchor, title[:1].upper() + title[1:], feature.rules, introduction, steps, after)

@@ -12,11 +12,11 @@ from tickspec import __version__
 from tickspec.check.report import Report
 from tickspec.reports import markup, matrix, standing, verdict
 from tickspec.reports.difference import failing_step
-from tickspec.reports.outline import EIGHT_STEPS, SYSTEM_TITLES
+from tickspec.reports.outline import chapters
 from tickspec.reports.rule_list import argument_lines
 from tickspec.reports.text import counted, log_tail, plain
 from tickspec.reports.timeline import timeline
-from tickspec.spec.catalogue import load_features, load_rules
+from tickspec.spec.catalogue import load_rules
 
 
 def spec_page() -> str:
@@ -62,10 +62,8 @@ def _render(template: str, styles: list[str], **values: object) -> str:
     script = _asset("filter.js")
     environment.globals.update(
         version=__version__,
-        features=load_features(),
+        chapters=chapters(),
         rules=load_rules(),
-        systems=SYSTEM_TITLES,
-        eight_steps=EIGHT_STEPS,
         standing=standing,
         verdict=verdict,
         style=Markup().join(map(_asset, ["page.css", *styles])),

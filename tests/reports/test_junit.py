@@ -1,0 +1,129 @@
+from xml.etree.ElementTree import fromstring
+
+import pytest
+
+from tests.reports.samples import CONTROLS, GHERKIN, MARKUP, every_rule, failure, report, report_saying
+from tickspec.check.report import BackendInfo, Options
+from tickspec.reports.junit import report_as_junit
+from tickspec.spec.catalogue import load_rules
+
+ADVISORY = failure("callback.order")
+ALL = Options(require_all=True)
+
+
+def parsed(subject):
+    return fromstring(report_as_junit(subject))
+
+
+def marked(subject, *tags):
+    cases = parsed(subject).iter("testcase")
+    return {case.get("name"): mark for case in cases for mark in case if mark.tag in tags}
+
+
+def test_each_rule_is_one_test_case():
+    cases = parsed(report(failure())).findall("testsuite/testcase")
+    assert [(case.get("classname"), case.get("name")) for case in cases] == [
+        (f"tickspec.{rule.area}", rule.id) for rule in load_rules().values()
+    ]
+
+
+@pytest.mark.parametrize(
+    ("subject", "red"),
+    [
+        (report(), []),
+        (report(failure()), ["pipeline.order"]),
+        (report(ADVISORY, verdict="conforms"), []),
+        (report(ADVISORY, options=Options(strict=True)), ["callback.order"]),
+        (report(failure(), expected=["pipeline.order"], verdict="conforms"), []),
+        (report(stale=["fsm.go"], verdict="fails"), ["fsm.go"]),
+        (report(unchecked={"error.codes": "needs state.codes"}), []),
+        (
+            report(unchecked={"error.codes": "needs", "error.detail": "x"}, options=ALL, verdict="fails"),
+            ["error.codes"],
+        ),
+        (
+            report(
+                unchecked=every_rule("needs fsm", "fsm."),
+                options=ALL,
+                backend=BackendInfo("x", "", ("state",)),
+            ),
+            [],
+        ),
+        (
+            report(
+                unchecked={"fsm.go": "outside --rule"}, options=Options(require_all=True, rule=("scope",))
+            ),
+            [],
+        ),
+        (
+            report(
+                failure(), unchecked={"fsm.go": "early"}, options=Options(require_all=True, fail_fast=True)
+            ),
+            ["pipeline.order"],
+        ),
+        (report(verdict="none", problem="Interrupted."), ["the run reaches its end"]),
+        (
+            report(verdict="none", problem="Gone.", unchecked=every_rule("early"), options=ALL),
+            ["the run reaches its end"],
+        ),
+        (report(ADVISORY, failure(""), options=Options(replay=True)), ["callback.order", "Leaving the menu"]),
+        (report(verdict="fails", options=Options(replay=True, require_all=True)), ["every scenario is run"]),
+    ],
+)
+def test_it_is_red_exactly_where_the_run_is(subject, red):
+    assert list(marked(subject, "failure", "error")) == red
+    assert bool(red) == (subject.verdict != "conforms")
+
+
+def test_the_counts_agree_with_the_test_cases():
+    root = parsed(
+        report(failure(), ADVISORY, unchecked={"error.codes": "needs state.codes"}, problem="Gone.")
+    )
+    counts = {
+        name: root.find("testsuite").get(name) for name in ("tests", "failures", "errors", "skipped", "time")
+    }
+    assert counts == {
+        "tests": str(len(load_rules()) + 1),
+        "failures": "1",
+        "errors": "1",
+        "skipped": "2",
+        "time": "8.250",
+    }
+    assert root.get("failures") == "1"
+
+
+def test_a_failure_holds_the_rule_the_scenario_and_the_difference():
+    subject = report(failure(), failure("scope.enter", explained_by="pipeline.order"))
+    first, second = marked(subject, "failure").values()
+    rule = load_rules()["pipeline.order"]
+    assert first.get("message") == f"MUST: {rule.title}"
+    assert rule.text in first.text
+    assert GHERKIN in first.text
+    expected, got = (line for line in first.text.splitlines() if line.startswith(">"))
+    assert '"save"' in expected
+    assert '"load"' in got
+    assert "same cause as pipeline.order" in second.text
+
+
+def test_what_is_skipped_or_partly_checked_says_why():
+    subject = report(
+        failure(),
+        ADVISORY,
+        expected=["pipeline.order"],
+        unchecked={"error.codes": "needs state.codes"},
+        in_part={"fsm.go": "1 of its 3 scenarios need throw"},
+    )
+    messages = {name: mark.get("message") for name, mark in marked(subject, "skipped").items()}
+    assert messages["error.codes"] == "Not checked: needs state.codes"
+    assert messages["pipeline.order"].startswith("Expected failure")
+    assert messages["callback.order"].startswith("Advisory")
+    assert marked(subject, "system-out")["fsm.go"].text == "Checked in part: 1 of its 3 scenarios need throw"
+
+
+def test_a_backends_text_stays_text():
+    root = parsed(report_saying(MARKUP + CONTROLS))
+    assert {each.tag for each in root.iter()} == {
+        *("testsuites", "testsuite", "properties", "property", "testcase"),
+        *("failure", "error", "skipped", "system-out"),
+    }
+    assert root.find(".//error").text.startswith(MARKUP + r"\u001b[2J\u0007\u0000")

@@ -1,0 +1,120 @@
+"""The pages as markup. test_browser.py drives them."""
+
+import re
+from collections import Counter
+from html.parser import HTMLParser
+
+import pytest
+from msgspec.structs import replace
+
+from tests.reports.samples import CONTROLS, MARKUP, failure, report, report_saying, words
+from tickspec.check.report import Options
+from tickspec.reports.markup import gherkin, prose
+from tickspec.reports.pages import comparison_page, report_page, spec_page
+from tickspec.spec.catalogue import load_rules
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.elements, self.pieces = [], []
+        self.feed(html)
+        self.text = words("".join(self.pieces))
+
+    def handle_starttag(self, tag, attributes):
+        self.elements.append((tag, dict(attributes)))
+
+    def handle_data(self, data):
+        self.pieces.append(data)
+
+    def values(self, name):
+        return [attributes[name] for _, attributes in self.elements if name in attributes]
+
+
+@pytest.fixture(scope="module")
+def spec():
+    return Page(spec_page())
+
+
+@pytest.fixture(scope="module", params=["spec", "report", "comparison"])
+def each_page(request, spec):
+    hostile = report_saying(MARKUP + CONTROLS)
+    if request.param == "spec":
+        return spec
+    return Page(report_page(hostile) if request.param == "report" else comparison_page([hostile, report()]))
+
+
+def test_a_page_needs_no_other_file_and_every_link_has_one_target(each_page):
+    ids = Counter(each_page.values("id"))
+    assert max(ids.values()) == 1
+    assert set(each_page.values("href")) <= {f"#{each}" for each in ids}
+    assert not each_page.values("src")
+    assert not re.search(r"url\(|@import", each_page.text)
+
+
+def test_a_page_has_only_its_own_script_and_no_control_character(each_page):
+    assert [tag for tag, _ in each_page.elements if tag in ("script", "img")] == ["script"]
+    assert each_page.text.isprintable()
+
+
+def test_the_spec_has_every_rule_whole(spec):
+    def letters(text):
+        return re.sub(r"[\s`*]", "", text)
+
+    text = letters(spec.text)
+    for rule in load_rules().values():
+        assert rule.id in spec.values("id")
+        steps = [step.keyword + step.text for scenario in rule.scenarios for step in scenario.steps]
+        heading = f"{rule.title} {rule.level} {rule.id} needs {', '.join(rule.needs)}"
+        for part in (heading, rule.text, rule.reason, *(each.name for each in rule.scenarios), *steps):
+            assert letters(part) in text
+
+
+def test_a_report_says_what_became_of_each_rule():
+    subject = report(
+        failure(),
+        failure("callback.order"),
+        failure("fsm.go"),
+        expected=["fsm.go"],
+        stale=["fsm.is"],
+        unchecked={"error.codes": "needs state.codes"},
+        in_part={"scope.exit": "1 of its 2 scenarios need throw"},
+    )
+    page = Page(report_page(replace(subject, rules=subject.rules[1:])))
+    standings = {each["id"]: each["data-standing"] for tag, each in page.elements if tag == "article"}
+    assert {rule: standing for rule, standing in standings.items() if standing != "passed"} == {
+        "define.token": "not checked",
+        "error.codes": "not checked",
+        "pipeline.order": "failed",
+        "callback.order": "advisory",
+        "fsm.go": "expected failure",
+        "fsm.is": "stale",
+    }
+    assert "Not checked: needs state.codes." in page.text
+    assert "Checked in part: 1 of its 2 scenarios need throw." in page.text
+
+
+def test_a_long_timeline_folds_its_early_frames():
+    commands = [{"op": "frame", "world": "w"}] * 30
+    page = Page(report_page(report(failure(commands=commands, at=29, earlier=[]))))
+    assert "Before frame 25" in page.text
+    assert re.findall(r"Frame (\d+)", page.text) == [str(n) for n in range(1, 31)]
+
+
+def test_a_replay_shows_every_failure_with_a_rule_or_without():
+    subject = report(failure(), failure(), failure("", scenario="Mine"), options=Options(replay=True))
+    page = Page(report_page(subject))
+    assert page.values("class").count("failure") == 3
+    assert "Failing scenario: Mine" in page.text
+
+
+def test_prose_has_lists_and_code_and_no_html():
+    assert words(prose("  A `b` *c* <i>\n\n  1. d")) == (
+        "<p>A <code>b</code> <em>c</em> &lt;i&gt;</p> <ol> <li>d</li> </ol>"
+    )
+
+
+def test_marking_gherkin_changes_no_character():
+    text = 'Scenario: <b>\n  Given "a\\"<" and "&"\n    """\n    "x" "\n    """'
+    assert "".join(Page(gherkin(text)).pieces) == text
+    assert gherkin(text).count("<var>") == 3
