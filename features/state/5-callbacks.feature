@@ -274,13 +274,14 @@ Feature: World states: callbacks
       And a frame runs
       Then only "beep" is called
 
-    Scenario: A handle removes its own place in the order
-      Given a callback "music" on entering "play"
-      And a callback "beep" on entering "play" with the handle "third"
-      When "third" is released
+    Scenario: An old handle does not remove a new registration
+      When "first" is released
+      And "second" is released
+      Given a callback "beep" on entering "play" with the handle "third"
+      When "first" is released
       And "play" is requested
       And a frame runs
-      Then the calls are "beep", "beep", "music"
+      Then only "beep" is called
 
   @callback.snapshot @SHOULD
   Rule: A step calls the callbacks that it began with

@@ -1,0 +1,20 @@
+"""The models' generated cases as tests."""
+
+import pytest
+
+from tickspec.backends.session import Session
+from tickspec.check.generated import run_generated
+from tickspec.check.report import Method, Options
+from tickspec.protocol import SYSTEMS
+from tickspec.suite.verdicts import backend_errors_explained, conclude, skip_unless_declared
+
+
+@pytest.mark.parametrize("method", ["hypothesis", "seeded"])
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_generated_cases(
+    system: str, method: Method, tickspec_session: Session, tickspec_options: Options
+) -> None:
+    with backend_errors_explained():
+        skip_unless_declared(tickspec_session, {system})
+        failures = run_generated(tickspec_session, system, method, tickspec_options)
+    conclude(failures, tickspec_options)
