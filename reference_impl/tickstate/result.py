@@ -13,6 +13,9 @@ class Ok(Generic[T]):
     ok: ClassVar[Literal[True]] = True
     error: ClassVar[None] = None
 
+    def __bool__(self) -> Literal[True]:
+        return True
+
     def unwrap(self) -> T:
         return self.value
 
@@ -22,6 +25,9 @@ class Err(Generic[E]):
     error: E
     ok: ClassVar[Literal[False]] = False
     value: ClassVar[None] = None
+
+    def __bool__(self) -> Literal[False]:
+        return False
 
     def unwrap(self) -> NoReturn:
         raise self.error

@@ -33,7 +33,8 @@ def _exchange(address: Address, line: bytes, timeout: float) -> Reply:
     with socket.create_connection((LOOPBACK, address.port), timeout) as connection:
         connection.sendall(f"{address.key}\n".encode() + line)
         with connection.makefile("rb") as stream:
-            reply = json.loads(stream.readline())
-    if not isinstance(reply, dict) or "ok" not in reply:
-        raise ValueError("Another program has taken the port.")
-    return reply
+            reply: Reply = json.loads(stream.readline())
+    match reply:
+        case {"ok": True, "value": _} | {"ok": True, "states": _} | {"error": {"code": _, "message": _}}:
+            return reply
+    raise ValueError("Another program has taken the port.")

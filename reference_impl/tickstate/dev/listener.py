@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import secrets
 import socket
 import threading
@@ -81,10 +82,7 @@ async def _read_request(reader: asyncio.StreamReader) -> Request:
     except (ValueError, RecursionError):
         message = None
     match message:
-        case {
-            "deadline": float(deadline),
-            "code": str() | None as code,
-            "revision": str() | None as revision,
-        }:
-            return Request(deadline, code, revision)
+        case {"deadline": float(at), "code": str() | None as code, "revision": str() | None as revision}:
+            if math.isfinite(at):
+                return Request(at, code, revision)
     raise DevError("bad-request", "A request is one line of JSON with `deadline`, `code` and `revision`.")

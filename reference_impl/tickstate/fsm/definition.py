@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, NoReturn, Protocol, TypeVar
 
 C = TypeVar("C")
 
@@ -59,6 +59,11 @@ class Node(Generic[C]):
         self.guards: list[tuple[Callable[[C, Info], object], Node[C]]] = []
 
 
+class Nodes(dict[str, Node[C]]):
+    def __missing__(self, name: str) -> NoReturn:
+        raise UnknownStateError(name, self)
+
+
 class Definition(Generic[C]):
     """Validated once, and shared by any number of machines. Later changes to the arguments have no effect."""
 
@@ -67,18 +72,12 @@ class Definition(Generic[C]):
     ) -> None:
         if ANY_STATE in states:
             raise FSMError(f"No state can be named {ANY_STATE!r}, which stands for every state.")
-        self.nodes = {name: Node(name, state) for name, state in states.items()}
-        self.initial = self.node(initial)
+        self.nodes: Nodes[C] = Nodes((name, Node(name, state)) for name, state in states.items())
+        self.initial = self.nodes[initial]
         for transition in transitions:
             if not callable(transition.when):
                 raise FSMError(f"The transition to {transition.to!r} needs a function as `when`.")
-            guard = (transition.when, self.node(transition.to))
+            guard = (transition.when, self.nodes[transition.to])
             everywhere = transition.source == ANY_STATE
-            for node in self.nodes.values() if everywhere else [self.node(transition.source)]:
+            for node in self.nodes.values() if everywhere else [self.nodes[transition.source]]:
                 node.guards.append(guard)
-
-    def node(self, name: str) -> Node[C]:
-        try:
-            return self.nodes[name]
-        except KeyError:
-            raise UnknownStateError(name, self.nodes) from None

@@ -32,7 +32,7 @@ class _Timer:
 class FSM(Generic[C]):
     """`C` is the type of the context: the game's own object, which each call hands on to the hooks."""
 
-    __slots__ = ("__weakref__", "_definition", "_doing", "_listeners", "_node", "_timer", "_waiting")
+    __slots__ = ("__weakref__", "_doing", "_listeners", "_node", "_nodes", "_timer", "_waiting")
 
     def __init__(
         self, initial: str, states: Mapping[str, State[C]], transitions: Iterable[Transition[C]] = ()
@@ -46,7 +46,7 @@ class FSM(Generic[C]):
         return machine
 
     def _set_up(self, definition: Definition[C]) -> None:
-        self._definition = definition
+        self._nodes = definition.nodes
         self._node = definition.initial
         self._timer = _Timer()
         self._doing = _STOPPED
@@ -65,7 +65,7 @@ class FSM(Generic[C]):
 
     def is_in(self, state: str) -> bool:
         """An unknown name raises, since it is a misspelling."""
-        return self._definition.node(state) is self._node
+        return self._nodes[state] is self._node
 
     @property
     def snapshot(self) -> Snapshot:
@@ -116,7 +116,7 @@ class FSM(Generic[C]):
                 if self._doing is _MOVED:
                     return
                 if target is not None:
-                    self._transition(self._definition.node(target), context)
+                    self._transition(self._nodes[target], context)
                     return
             self._doing = _GUARDING
             for when, to in node.guards:
@@ -128,7 +128,7 @@ class FSM(Generic[C]):
 
     def go(self, context: C, state: str) -> None:
         """Transition now. From `exit`, `enter` or a listener, wait until the running transition is over."""
-        to = self._definition.node(state)
+        to = self._nodes[state]
         doing = self._doing
         if doing is _IDLE:
             self._transition(to, context)

@@ -45,6 +45,10 @@ Detail = TypeVar("Detail", bound=StateErrorDetail, covariant=True)
 class StateError(Exception, Generic[Code, Detail]):
     """Always one of the four subclasses."""
 
+    # Declared, since pyright narrows by no attribute whose type it had to infer.
+    code: Code
+    detail: Detail
+
     def __init__(self, code: Code, detail: Detail, expected: str, hint: str) -> None:
         super().__init__(f"{code}: expected {expected}. {hint}")
         self.code = code

@@ -1,7 +1,7 @@
 """Tokens, and the registry that keeps their order."""
 
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum
@@ -75,6 +75,8 @@ def define_state(name: str, variants: type[Enum] | Sequence[str]) -> StateToken[
         raise ValueError("A state needs a name.")
     if isinstance(variants, str):
         raise TypeError(f"The variants of {name!r} must be a list or an enum class, not one string.")
+    if isinstance(variants, Set):
+        raise TypeError(f"The first variant of {name!r} is its default, but a set has no order. Use a list.")
     registry = active_registry()
     if name in registry.by_name:
         raise AlreadyDefinedError(name, registry.by_name[name].defined_at)

@@ -1,0 +1,21 @@
+import re
+
+import tickstate
+import tickstate.fsm
+from tests.library.guide import GUIDE, guide_code
+from tests.requirements import require_module
+
+
+def test_the_guide_s_code_runs_and_its_assertions_hold(registry):
+    esper = require_module("esper")
+    require_module("tcod.ecs")
+    try:
+        exec(compile(guide_code(), GUIDE, "exec"), {"__name__": "guide"})
+    finally:
+        esper.clear_database()
+    assert {"LevelId", "Weather"} <= registry.by_name.keys()
+
+
+def test_the_guide_mentions_every_public_name():
+    words = set(re.findall(r"\w+", GUIDE.read_text("utf-8")))
+    assert {*tickstate.__all__, *tickstate.fsm.__all__} - words == set()
