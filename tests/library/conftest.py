@@ -23,6 +23,7 @@ def world(registry):
 
 @pytest.fixture
 def game(tmp_path, level, caplog):
+    caplog.set_level("ERROR", logger="asyncio")
     game = LiveGame(tmp_path)
     yield game
     game.app.dispose()
