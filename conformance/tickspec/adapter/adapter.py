@@ -88,7 +88,9 @@ def _capabilities(state: StateCalls | None, fsm: FsmCalls | None) -> list[str]:
 
 def _tag_in(error: BaseException | None) -> str | None:
     """The tag of the error that `throw` made, however the library has wrapped it."""
-    if error is None or isinstance(error, TaggedError):
-        return error and error.args[0]
+    if error is None:
+        return None
+    if isinstance(error, TaggedError):
+        return str(error)
     wrapped = [*getattr(error, "exceptions", ()), error.__cause__ or error.__context__]
     return next((tag for tag in map(_tag_in, wrapped) if tag is not None), None)

@@ -31,8 +31,8 @@ def locate_backend(name: str) -> str:
     installed = {point.name: point.value for point in entry_points(group=ENTRY_POINTS)}
     if name not in installed:
         raise BackendError(
-            f"There is no backend named {name!r}. Installed: {', '.join(sorted(installed))}. Name your own as "
-            "module:attribute, or put a program after `--`, as in `-- node adapter.js`."
+            f"There is no backend named {name!r}. Installed: {', '.join(sorted(installed))}. Name your own "
+            "as module:attribute, or put a program after `--`, as in `-- node adapter.js`."
         )
     return installed[name]
 

@@ -74,7 +74,7 @@ def _refuse_excess(line: bytes) -> None:
         brackets = brackets.replace(b"[]", b"")
     if b"[]" in brackets or brackets.count(b"[") > MOST_DEPTH:
         raise ProtocolError(
-            f"A reply is nested more than {MOST_DEPTH} deep. Send plain values, not the library's own objects."
+            f"A reply is nested more than {MOST_DEPTH} deep. Send plain values, not the library's objects."
         )
 
 
@@ -88,8 +88,8 @@ def _refuse_unsupported(commands: Sequence[Command], outcomes: list[Outcome]) ->
                     else f"a command in a hook, during `{command['op']}`,"
                 )
                 raise ProtocolError(
-                    f"The backend calls {what} unsupported ({_excerpt(part['unsupported'].encode())}), though "
-                    "its capabilities cover it. Implement the command, or stop declaring its capability."
+                    f"The backend calls {what} unsupported ({_excerpt(part['unsupported'].encode())}), "
+                    "though its capabilities cover it. Implement it, or stop declaring its capability."
                 )
 
 
@@ -108,7 +108,8 @@ def read_greeting(outcome: Outcome) -> Greeting:
         hello = msgspec.convert(value, HelloValue)
     except msgspec.ValidationError as error:
         raise ProtocolError(
-            f"The outcome of `hello` has the wrong shape: {error}. It is {_excerpt(msgspec.json.encode(outcome))}. "
+            f"The outcome of `hello` has the wrong shape: {error}. "
+            f"It is {_excerpt(msgspec.json.encode(outcome))}. "
             'Answer {"value": {"protocol": 1, "name": ..., "version": ..., "capabilities": [...]}}.'
         ) from None
     declared = dict.fromkeys(hello.capabilities or ())

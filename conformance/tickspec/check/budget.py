@@ -16,7 +16,8 @@ class Budget:
     seeded_cases: int
     seeded_work: int
     """Commands put to the model, refused and replayed ones included."""
-    crowd_every: int
+    few: bool
+    """Whether the cases are so few that more of them need a theme."""
     shrink_attempts: int
     """For one failure."""
 
@@ -26,5 +27,5 @@ def budget_for(system: str, effort: Effort, *, isolated: bool) -> Budget:
     tenths = _TENTHS[effort]
     work = _SEEDED_WORK[system] * tenths // 10
     if isolated:
-        return Budget(max(1, tenths // 2), 5 * tenths, work, crowd_every=4, shrink_attempts=100)
-    return Budget(2 * tenths, 200 * tenths, work, crowd_every=20, shrink_attempts=1500)
+        return Budget(max(1, tenths // 2), 5 * tenths, work, few=True, shrink_attempts=100)
+    return Budget(2 * tenths, 200 * tenths, work, few=False, shrink_attempts=1500)

@@ -71,7 +71,7 @@ class Search:
         ):
             progress(max(work, budget.seeded_work * number // budget.seeded_cases), budget.seeded_work)
             draft = seeded_case(
-                self._system, self._terrain, self._ledger.options.seed, number, budget.crowd_every
+                self._system, self._terrain, self._ledger.options.seed, number, few=budget.few
             )
             number, work = number + 1, work + draft.work
             self._runner.totals.seeded_cases += 1

@@ -38,7 +38,7 @@ def run_machine(
     with TemporaryDirectory() as storage:
         set_hypothesis_home_dir(storage)
         try:
-            run_state_machine_as_test(machine, settings=_settings(cases))  # type: ignore[no-untyped-call]
+            run_state_machine_as_test(machine, settings=_settings(cases))
         except _Escape as escape:
             raise escape.error from None
         finally:

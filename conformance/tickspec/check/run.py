@@ -60,7 +60,7 @@ def _require_matches(prefixes: tuple[str, ...]) -> None:
             candidates = [*rules, *dict.fromkeys(rule.area for rule in rules.values())]
             nearest = get_close_matches(prefix, candidates, n=1, cutoff=0)[0]
             raise KitError(
-                f"No rule id starts with {prefix!r}. Did you mean {nearest!r}? `tickspec rules` lists them all."
+                f"No rule id starts with {prefix!r}. Did you mean {nearest!r}? `tickspec rules` lists them."
             )
 
 

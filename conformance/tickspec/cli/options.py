@@ -21,7 +21,7 @@ class WithProgram(click.Command):
             rest = super().parse_args(ctx, args[:cut])
         except click.UsageError as error:
             if "extra argument" in error.message:
-                error.message += ". To run a program, put it after `--`, as in `-- node adapter.js`."
+                ctx.fail(f"{error.message}. To run a program, put it after `--`, as in `-- node adapter.js`.")
             raise
         program = ctx.params["program"] = args[cut + 1 :]
         if cut < len(args) and not program:

@@ -40,7 +40,7 @@ class Choices(ABC):
 
     def size(self, limit: int) -> int:
         """Mostly the limit itself, which overflows every smaller buffer too."""
-        return min(limit, self.pick(_AROUND_POWERS_OF_TWO)) if self.percent(30) else limit
+        return min(limit, self.pick(_AROUND_POWERS_OF_TWO)) if self.percent(15) else limit
 
     def places(self, size: int, count: int) -> list[int]:
         """Different indices in a long list: its ends, and ones that a narrow integer or mask confuses."""

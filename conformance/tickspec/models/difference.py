@@ -42,7 +42,7 @@ def locate(prediction: Prediction, got: Outcome) -> Difference:
             if not matches(ours, theirs):
                 return Difference("argument" if our_hook else "outcome", claim_of(ours), ours, theirs)
         elif found_calls[str(their_hook)] > wanted_calls[their_hook] and found_calls - wanted_calls:
-            if wanted_calls[our_hook] <= found_calls[our_hook]:
+            if wanted_calls[our_hook] <= found_calls[str(our_hook)]:
                 return Difference("extra call", prediction.claim, {}, theirs)
             return Difference("missing call", claim_of(ours), ours, theirs)
         elif missing := wanted_calls - found_calls:

@@ -12,6 +12,7 @@ from tickspec.models.draft import Draft
 from tickspec.models.model import Model
 from tickspec.models.moves import Moves, Terrain
 from tickspec.models.systems import System
+from tickspec.models.themes import Theme
 
 # Hypothesis mixes larger constants from whatever modules are loaded into its draws, and then one seed
 # would not give one report.
@@ -44,10 +45,11 @@ def state_machine(
         @initialize(data=st.data())
         def open_case(self, data: st.DataObject) -> None:
             choose = DrawnChoices(data)
-            crowd = choose.pick(system.moves.CROWDS) if choose.percent(10) else None
+            rota = system.moves.CROWDS + system.moves.DRILLS
+            theme = Theme(choose.pick(rota), choose.below(_WIDEST_DRAW)) if choose.percent(20) else Theme()
             self.ending = choose.fork()
-            self.moves = system.open_case(terrain, choose, crowd)
-            if crowd:
+            self.moves = system.open_case(terrain, choose, theme)
+            if theme.name:
                 self.moves.swell()
 
         def teardown(self) -> None:

@@ -9,16 +9,19 @@ from typing import Any, ClassVar, Generic, TypeVar
 from tickspec.models.choices import Choices
 from tickspec.models.draft import Draft
 from tickspec.models.model import Bounds, Model
+from tickspec.models.themes import Theme
 from tickspec.protocol import Command
 
 M = TypeVar("M", bound=Model, covariant=True)
+
+_REPEATABLE = frozenset({"request", "frame", "define", "scope", "despawn", "go", "update"})
 
 
 @dataclass(frozen=True)
 class Terrain:
     """What a generator knows of the backend."""
 
-    bounds: Bounds = Bounds()
+    bounds: Bounds
     separators: tuple[str, ...] = ()
     """The text between the names in its own labels."""
 
@@ -37,25 +40,26 @@ class Moves(ABC, Generic[M]):
     MOVES: ClassVar[dict[str, int]]
     """The usual moves, and how often each is made."""
     CROWDS: ClassVar[tuple[str, ...]]
-    """The things that a case may have as many of as the rules allow."""
+    DRILLS: ClassVar[tuple[str, ...]]
+    """The rotas of themes. A method `_swell_NAME` plays each."""
     COMPANIONS: ClassVar[dict[str, tuple[str, ...]]] = {}
     """Situations that can hardly be entered without certain others."""
 
-    def __init__(self, model: type[M], terrain: Terrain, choices: Choices, crowd: str | None) -> None:
+    def __init__(self, model: type[M], terrain: Terrain, choices: Choices, theme: Theme) -> None:
         self.choose = choices
-        self.crowd = crowd
+        self.theme = theme
         self.situations = self._draw_situations(model, terrain.bounds)
         self.draft = Draft(model, replace(terrain.bounds, situations=self.situations))
         self.send = self.draft.send
         self.capabilities = terrain.bounds.capabilities
         # Reading can also hide a fault, by refreshing a cache or flushing a queue, so some cases read late.
-        self._watchfulness = choices.pick((100, 100, 35, 35, 10, 0))
+        self._watchfulness = choices.pick((100, 60, 35, 20, 10, 0))
         self._counts: Counter[str] = Counter()
 
     def _draw_situations(self, model: type[M], bounds: Bounds) -> frozenset[str]:
         """Most cases enter none, since only the failures before one count against a MUST."""
         offered = [rule for rule in model.SITUATIONS if rule in bounds.situations - bounds.failed]
-        if self.crowd or not offered or not self.choose.percent(25):
+        if self.theme.name or not offered or not self.choose.percent(25):
             return frozenset()
         drawn = self.choose.some(offered, self.choose.pick((1, 1, 1, 2)))
         return frozenset(drawn).union(*(self.COMPANIONS.get(rule, ()) for rule in drawn))
@@ -65,9 +69,18 @@ class Moves(ABC, Generic[M]):
         return self.draft.model
 
     def make(self, move: str) -> None:
+        start = len(self.draft.commands)
         getattr(self, move)()
+        if self.choose.percent(8):
+            self._repeat(self.draft.commands[start:])
         if self.choose.percent(self._watchfulness):
             self.observe()
+
+    def _repeat(self, commands: list[Command]) -> None:
+        """The very same call again is what finds a stale cache."""
+        for each in commands:
+            if each["op"] in _REPEATABLE:
+                self.draft.insist(each)
 
     @abstractmethod
     def observe(self) -> None:
@@ -79,7 +92,7 @@ class Moves(ABC, Generic[M]):
 
     @abstractmethod
     def swell(self) -> None:
-        """Make the case's crowd, where the opening has not."""
+        """Play the case's theme."""
 
     def fresh(self, kind: str) -> str:
         self._counts[kind] += 1

@@ -24,9 +24,11 @@ FAMILIES = (
     ("caf\u00e9", "cafe\u0301", "cafe", "caf\u00e8", "CAF\u00c9"),
     ("\u83dc\u5355", "\u6e38\u620f", "\U0001f3ae", "\U0001f3b2", "\u00df", "ss"),
     ('say "hi"', "it's", "a|b", "a\\b", "a\nb", "<a>", "#a", "%s", "{0}", "$&"),
-    ("a.b", "a*", "a?b", "aab", "[ab]", "**", "a,b", "a", "b"),
+    ("a.b", "a*", "a?b", "aab", "[ab]", "**", "a"),
+    ("a,b", "a", "b", "a%2Cb", "a\\,b", "any", "all"),
     ("door", "door:exit", "door:enter", "exit:door", "door_exit", "enter", "exit"),
     ("Door", "NextDoor", "PreviousDoor", "Door:next", "Door.previous", "__scopedTo__Door", "State"),
+    ("Door", "DoorState", "DoorNext", "next:Door", "Door_prev", "transitionStates", "default"),
     ("Aa", "BB", "ab", "ba"),
     (_LONG + "a", _LONG + "b", _LONG[:31], _LONG[:16]),
 )
@@ -36,6 +38,7 @@ SEPARATORS = (
     *(f"{mark}{edge}{mark}" for edge in ("enter", "exit") for mark in (":", ".", "_", "/")),
     *(f"{mark}{edge}{mark}" for edge in ("OnEnter", "OnExit") for mark in (":", "__")),
 )
+JOINT_BATCHES = 7
 
 _PLAIN = frozenset((*TOKENS, *VARIANTS, *FSM_STATES, UNKNOWN, "*"))
 _NUMBERED = re.compile(r"(Token|room)[0-9]{3}")

@@ -8,22 +8,27 @@ from tickspec.models.draft import Draft
 from tickspec.models.model import Bounds, Model
 from tickspec.models.moves import Terrain
 from tickspec.models.systems import ALL_SITUATIONS, SYSTEMS, System
-
-CROWD_EVERY = 20
+from tickspec.models.themes import Theme, nth_theme
 
 
 def seeded_case(
-    system: System, terrain: Terrain, seed: int, number: int, crowd_every: int = CROWD_EVERY
+    system: System, terrain: Terrain, seed: int, number: int, *, few: bool = False
 ) -> Draft[Model]:
-    """Each case has a source of its own, so it does not depend on how the ones before it went."""
+    """Each case has a source of its own, so it does not depend on how the ones before it went.
+
+    Where a run has `few` cases, more of them have a theme.
+    """
     choose = SeededChoices(f"{system.name} {seed} {number}")
-    turn, place = divmod(number + 1, crowd_every)
-    crowds = system.moves.CROWDS
-    crowd = None if place else crowds[turn % len(crowds)]
-    moves = system.open_case(terrain, choose, crowd)
+    drill_every, crowd_every = (2, 4) if few else (10, 20)
+    theme = Theme()
+    if number % crowd_every == crowd_every - 2:
+        theme = nth_theme(system.moves.CROWDS, number // crowd_every)
+    elif number % drill_every == drill_every - 1:
+        theme = nth_theme(system.moves.DRILLS, number // drill_every)
+    moves = system.open_case(terrain, choose, theme)
     bag = choose.mix(moves.MOVES)
-    length = choose.pick((6, 12, 12, 20, 20, 40))
-    swelling = choose.pick((0, 0, choose.below(length))) if crowd else None
+    length = 6 if theme.name else choose.pick((6, 12, 12, 20, 20, 40))
+    swelling = choose.pick((0, 0, choose.below(length))) if theme.name else None
     for step in range(length):
         if step == swelling:
             moves.swell()

@@ -7,13 +7,14 @@ from tickspec.models.choices import Choices
 from tickspec.models.difference import Difference
 from tickspec.models.draft import Draft
 from tickspec.models.fsm import blame as fsm_blame
+from tickspec.models.fsm.crowds import FsmMoves
 from tickspec.models.fsm.model import FsmModel
-from tickspec.models.fsm.moves import FsmMoves
 from tickspec.models.model import Model
 from tickspec.models.moves import Moves, Terrain
 from tickspec.models.state import blame as state_blame
 from tickspec.models.state.model import StateModel
 from tickspec.models.state.moves import StateMoves
+from tickspec.models.themes import Theme
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,8 @@ class System:
     moves: type[StateMoves] | type[FsmMoves]
     blame: Callable[[Draft[Model], Difference], str]
 
-    def open_case(self, terrain: Terrain, choices: Choices, crowd: str | None) -> Moves[Model]:
-        return self.moves(terrain, choices, crowd)
+    def open_case(self, terrain: Terrain, choices: Choices, theme: Theme) -> Moves[Model]:
+        return self.moves(terrain, choices, theme)
 
 
 SYSTEMS = {

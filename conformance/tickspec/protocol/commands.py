@@ -7,7 +7,7 @@ import msgspec
 Edge = Literal["enter", "exit"]
 
 
-class _Command(msgspec.Struct, tag_field="op", tag=str.lower, frozen=True):
+class _Command(msgspec.Struct, tag_field="op", tag=str.lower):
     pass
 
 
@@ -163,7 +163,7 @@ class Footprint(_InWorld):
     """Counts the world's systems, components and resources."""
 
 
-class MachineState(msgspec.Struct, frozen=True):
+class MachineState(msgspec.Struct):
     """A state, and the names of its hooks."""
 
     name: str
@@ -172,7 +172,7 @@ class MachineState(msgspec.Struct, frozen=True):
     exit: str | None = None
 
 
-class GuardedTransition(msgspec.Struct, frozen=True):
+class GuardedTransition(msgspec.Struct):
     """`when` names a hook."""
 
     source: str = msgspec.field(name="from")

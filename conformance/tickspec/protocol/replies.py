@@ -1,4 +1,4 @@
-"""The shape of what an adapter sends. A value that the implementation gave may be anything: rules judge it."""
+"""The shape of what an adapter sends. The library's own values may be anything: rules judge them."""
 
 from typing import Annotated, Any, TypedDict
 

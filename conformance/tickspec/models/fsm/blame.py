@@ -2,6 +2,7 @@
 
 from tickspec.models.difference import Difference
 from tickspec.models.draft import Draft
+from tickspec.models.fsm.model import FsmModel
 from tickspec.models.model import Model
 from tickspec.protocol import Command
 
@@ -82,5 +83,5 @@ def _role(commands: list[Command], hook: str) -> tuple[str, str | None]:
 
 
 def _was_just_entered(case: Draft[Model], state: str | None) -> bool:
-    machines = getattr(case.model, "machines", {})
-    return any(machine.current == state for machine in machines.values())
+    assert isinstance(case.model, FsmModel)
+    return any(machine.current == state for machine in case.model.machines.values())

@@ -2,15 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import permutations
 from typing import Any
 
 from tickspec.models import names
 from tickspec.models.choices import Choices
 from tickspec.models.fsm.model import MOST_GUARDS, MOST_STATES, OPEN_NAMES
 from tickspec.models.moves import command
+from tickspec.models.themes import Theme
 from tickspec.protocol import Command
 
 ROLES = ("enter", "update", "exit")
+_JOINT_BATCHES = 2
+DRILLS = ("collisions",) * _JOINT_BATCHES + ("lookalikes",) * len(names.FAMILIES)
 
 
 @dataclass(frozen=True)
@@ -27,15 +31,24 @@ class Blueprint:
         )
 
 
-def draw_blueprint(choose: Choices, crowd: str | None, new_hook: Callable[[str], str]) -> Blueprint:
+def draw_blueprint(choose: Choices, theme: Theme, new_hook: Callable[[str], str]) -> Blueprint:
     """`new_hook` makes a hook for a role, and gives its name."""
-    if crowd == "states":
-        everyone = [names.numbered_room(number) for number in range(choose.size(MOST_STATES))]
-        focus = [everyone[place] for place in choose.places(len(everyone), 4)]
-    else:
-        pool = choose.pick(names.FAMILIES) if not crowd and choose.percent(18) else names.FSM_STATES
-        usable = [name for name in pool if name not in OPEN_NAMES]
-        everyone = focus = choose.some(usable, choose.pick((2, 2, 3, 3, 3, 4, 4, 6, 1)))
+    match theme.name:
+        case "states":
+            return _ring(choose, new_hook)
+        case "lookalikes":
+            family = [name for name in theme.in_turn(names.FAMILIES) if name not in OPEN_NAMES]
+            states = choose.some(family, len(family))
+            return _fully_hooked(states, choose.some(permutations(states, 2), len(states) ** 2), new_hook)
+        case "collisions":
+            joints = names.SEPARATORS[theme.turn % _JOINT_BATCHES :: _JOINT_BATCHES]
+            pairs = [pair for j in joints for pair in ((f"idle{j}and", "chase"), ("idle", f"and{j}chase"))]
+            return _fully_hooked(
+                list(dict.fromkeys(name for pair in pairs for name in pair)), pairs, new_hook
+            )
+    pool = choose.pick(names.FAMILIES) if not theme.name and choose.percent(12) else names.FSM_STATES
+    usable = [name for name in pool if name not in OPEN_NAMES]
+    focus = choose.some(usable, choose.pick((2, 2, 3, 3, 3, 4, 4, 6, 3 if theme.name else 1)))
     made: dict[str, list[str]] = {}
     sharing = choose.pick((0, 0, 0, 40))
 
@@ -48,12 +61,33 @@ def draw_blueprint(choose: Choices, crowd: str | None, new_hook: Callable[[str],
     density = {role: choose.pick((100, 60, 60, 30, 0)) for role in ROLES}
     states = [
         {"name": name, **{role: hook_for(role) for role in ROLES if choose.percent(density[role])}}
-        if name in focus
-        else {"name": name}
-        for name in everyone
+        for name in focus
     ]
-    count = choose.size(MOST_GUARDS) if crowd == "guards" else choose.pick((0, 1, 2, 3, 4, 6, 9))
-    guards = _draw_guards(choose.fork() if crowd else choose, focus, count, hook_for)
+    count = choose.size(MOST_GUARDS) if theme.name == "guards" else choose.pick((0, 1, 2, 3, 4, 6, 9))
+    guards = _draw_guards(choose.fork() if theme.name else choose, focus, count, hook_for)
+    return Blueprint(choose.pick(focus), states, guards, focus)
+
+
+def _fully_hooked(
+    states: list[str], pairs: list[tuple[str, str]], new_hook: Callable[[str], str]
+) -> Blueprint:
+    hooked = [{"name": name, **{role: new_hook(role) for role in ROLES}} for name in states]
+    guards = [{"from": source, "to": to, "when": new_hook("guard")} for source, to in pairs]
+    return Blueprint(states[0], hooked, guards, states[:7])
+
+
+def _ring(choose: Choices, new_hook: Callable[[str], str]) -> Blueprint:
+    """Hundreds of states, each with a guard to the next. A few hooks serve them all, and seven is no power of two."""
+    rooms = [names.numbered_room(number) for number in range(choose.size(MOST_STATES))]
+    hooks = [{role: new_hook(role) for role in (*ROLES, "guard")} for _ in range(7)]
+    states = [
+        {"name": room, **{role: hooks[at % 7][role] for role in ROLES}} for at, room in enumerate(rooms)
+    ]
+    guards = [
+        {"from": room, "to": rooms[(at + 1) % len(rooms)], "when": hooks[at % 7]["guard"]}
+        for at, room in enumerate(rooms)
+    ]
+    focus = [rooms[place] for place in choose.places(len(rooms), 4)]
     return Blueprint(choose.pick(focus), states, guards, focus)
 
 

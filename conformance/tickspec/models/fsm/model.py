@@ -152,11 +152,11 @@ class FsmModel(TransitionModel):
             self.refuse("a dt that is negative or no multiple of 1/64")
         if dt:
             self.through("fsm.time")
+        self.spend("updates")
+        self.spend("64ths of a second", int(dt * 64))
         return self._outer_call(machine, context, lambda: self._update(machine, context, dt))
 
     def _update(self, machine: Machine, context: str, dt: float) -> str:
-        self.spend("updates")
-        self.spend("64ths of a second", int(dt * 64))
         machine.time += dt
         machine.running_dt = dt
         hook = machine.definition.states[machine.current].get("update")

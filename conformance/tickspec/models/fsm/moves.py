@@ -1,14 +1,15 @@
-"""The moves of a generated case of the FSM."""
+"""The usual moves of a generated case of the FSM."""
 
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from tickspec.models.fsm.stage import Stage
+from tickspec.models.fsm.stage import CONTEXTS, Stage
+from tickspec.models.themes import Theme
 
 _MOST_MACHINES = 4
 
 
-class FsmMoves(Stage):
+class UsualMoves(Stage):
     MOVES: ClassVar[dict[str, int]] = {
         "tick": 7,
         "leave_by_update": 5,
@@ -16,6 +17,7 @@ class FsmMoves(Stage):
         "leave_by_go": 6,
         "revisit": 2,
         "go_on_entering": 2,
+        "drive_another": 3,
         "stay": 2,
         "aim_wrongly": 2,
         "calm_guards": 2,
@@ -26,7 +28,6 @@ class FsmMoves(Stage):
         "add_machine": 2,
         "build_wrongly": 1,
     }
-    CROWDS = ("states", "guards", "listeners", "updates", "transitions", "turnover")
     COMPANIONS: ClassVar[dict[str, tuple[str, ...]]] = dict.fromkeys(
         ("fsm.hook-throws", "fsm.run-to-completion", "fsm.on-change-snapshot"), ("fsm.on-change-order",)
     )
@@ -35,25 +36,23 @@ class FsmMoves(Stage):
     """The running machine that the move is about."""
 
     def make(self, move: str) -> None:
-        if self._pick_machine():
+        if self.pick_machine():
             super().make(move)
 
-    def _pick_machine(self) -> bool:
+    def pick_machine(self) -> bool:
         # A failed rule can keep a machine from being built or started, and another may do better.
         if not self.running() and len(self.blueprints) < _MOST_MACHINES:
-            self.build()
+            self.build(Theme())
         running = self.running()
         self.machine = self.choose.pick(running) if running else ""
         return bool(running)
 
-    def _guards_here(self) -> list[dict[str, Any]]:
-        here = self.current(self.machine)
-        return [guard for guard in self.blueprints[self.machine].guards if guard["from"] in (here, "*")]
-
     def _arm_transition(self, to: str) -> None:
         machine = self.machine
-        self.arm(machine, self.state(machine, self.current(machine)).get("exit"))
-        self.arm(machine, self.state(machine, to).get("enter"))
+        # Only `update` can ask for a transition by its result.
+        ignored = self.choose.pick((self.target(machine, to), True)) if self.choose.percent(6) else None
+        self.arm(machine, self.state(machine, self.current(machine)).get("exit"), ignored, once=bool(ignored))
+        self.arm(machine, self.state(machine, to).get("enter"), ignored, once=bool(ignored))
         for listener in self.model.machines[machine].listeners[-2:]:
             if self.choose.percent(50 if self.situations else 15):
                 self.arm(machine, listener.hook)
@@ -61,31 +60,31 @@ class FsmMoves(Stage):
     def tick(self) -> None:
         self.arm(self.machine, self.state(self.machine, self.current(self.machine)).get("update"))
         for _ in range(self.choose.pick((1, 1, 2, 3))):
-            self.draft.insist(self.update(self.machine))
+            self.advance(self.machine)
 
     def leave_by_update(self) -> None:
         to = self.target(self.machine)
         self._arm_transition(to)
-        self._return_from_update(to, once=self.choose.percent(70))
+        self.return_from_update(to, once=self.choose.percent(70))
 
-    def _return_from_update(self, target: str, *, once: bool) -> None:
+    def return_from_update(self, target: str, *, once: bool) -> None:
         hook = self.state(self.machine, self.current(self.machine)).get("update")
         if hook:
-            for guard in self.choose.some(self._guards_here(), self.choose.pick((0, 0, 1))):
+            for guard in self.choose.some(self.guards_here(self.machine), self.choose.pick((0, 0, 1))):
                 self.script(guard["when"], returns=True, once=True)
             self.arm(self.machine, hook, target, once=once)
-            self.draft.insist(self.update(self.machine))
+            self.advance(self.machine)
 
     def leave_by_guard(self) -> None:
-        here, guards = self._guards_here(), self.blueprints[self.machine].guards
+        here, guards = self.guards_here(self.machine), self.blueprints[self.machine].guards
         if not here:
             return
-        places = self.choose.places(len(here), 2) if self.crowd else range(len(here))
+        places = self.choose.places(len(here), 2) if self.theme.name else range(len(here))
         passing = self.choose.some([here[place] for place in places], self.choose.pick((1, 1, 2)))
         self._arm_transition(passing[0]["to"])
         for guard in (*passing, *self.choose.some(guards, self.choose.pick((0, 0, 1)))):
             self.arm(self.machine, guard["when"], True, once=self.choose.percent(70))
-        self.draft.insist(self.update(self.machine))
+        self.advance(self.machine)
 
     def calm_guards(self) -> None:
         for guard in self.choose.some(self.blueprints[self.machine].guards, 4):
@@ -102,11 +101,11 @@ class FsmMoves(Stage):
         for leg in range(self.choose.between(2, 6)):
             self.draft.insist(self.go(self.machine, route[leg % 2]))
             if self.choose.percent(60):
-                self.draft.insist(self.update(self.machine))
+                self.advance(self.machine)
 
     def go_on_entering(self) -> None:
         machine, here, context = self.machine, self.current(self.machine), self.context()
-        guard = self.choose.pick([None, None, *self._guards_here()[:1]])
+        guard = self.choose.pick([None, None, *self.guards_here(self.machine)[:1]])
         through = guard["to"] if guard else self.target(machine)
         enter, update = self.state(machine, through).get("enter"), self.state(machine, here).get("update")
         if not enter or "fsm.reentrant" not in self.capabilities:
@@ -121,17 +120,46 @@ class FsmMoves(Stage):
         else:
             self.draft.insist(self.go(machine, through, context))
             return
-        self.draft.insist(self.update(machine, context))
+        self.advance(machine, context)
+
+    def drive_another(self) -> None:
+        """One hook of a transition moves a second machine, and the rest must not notice."""
+        machine = self.machine
+        if len(self.running()) < 2:
+            self.add_machine()
+        others = [other for other in self.running() if other != machine]
+        if not others:
+            return
+        other, guards = self.choose.pick(others), self.guards_here(machine)
+        guard = self.choose.pick(guards) if guards else None
+        here, to = self.state(machine, self.current(machine)), guard["to"] if guard else self.target(machine)
+        for each in (machine, machine, other) if self.choose.percent(50) else ():
+            self.listen(each)
+        listeners = [listener.hook for listener in self.model.machines[machine].listeners[:2]]
+        hooks = [here.get("update"), here.get("exit"), self.state(machine, to).get("enter"), *listeners]
+        ours, theirs = self.choose.some(CONTEXTS, 2)
+        call = (
+            self.go(other, self.target(other), theirs)
+            if self.choose.percent(60)
+            else self.update(other, theirs)
+        )
+        for hook in self.choose.some(filter(None, hooks), 1):
+            self.script(hook, [call], once=True)
+        if guard:
+            self.script(guard["when"], returns=True, once=True)
+            self.advance(machine, ours)
+        else:
+            self.draft.insist(self.go(machine, to, ours))
 
     def stay(self) -> None:
         here = self.current(self.machine)
         if "fsm.self-request" in self.situations:
-            self._return_from_update(here, once=True)
+            self.return_from_update(here, once=True)
         self.send(self.go(self.machine, here))
 
     def aim_wrongly(self) -> None:
         if self.choose.percent(50):
-            self._return_from_update(self.unknown(self.machine), once=True)
+            self.return_from_update(self.unknown(self.machine), once=True)
         else:
             self.draft.insist(self.go(self.machine, self.unknown(self.machine)))
 
@@ -147,11 +175,11 @@ class FsmMoves(Stage):
     def release_itself(self) -> None:
         for _ in range(self.choose.pick((0, 1, 3))):
             self.listen(self.machine)
-        self._have_release_themselves(
+        self.have_release_themselves(
             self.choose.some(self.live_handles(self.machine), self.choose.between(1, 2))
         )
 
-    def _have_release_themselves(self, handles: list[str]) -> None:
+    def have_release_themselves(self, handles: list[str]) -> None:
         if "fsm.reentrant" in self.capabilities:
             for handle in handles:
                 self.script(self.model.handles[handle].hook, [{"op": "release", "handle": handle}], once=True)
@@ -173,7 +201,7 @@ class FsmMoves(Stage):
             twin = {"op": "twin", "machine": f"machine {len(self.blueprints) + 1}", "of": self.machine}
             self.introduce(twin, self.blueprints[self.machine])
         else:
-            self.build()
+            self.build(Theme())
 
     def build_wrongly(self) -> None:
         blueprint, wrong = self.blueprints[self.machine], self.unknown(self.machine)
@@ -194,61 +222,3 @@ class FsmMoves(Stage):
             guards.insert(self.choose.pick((len(guards), 0, len(guards) // 2)), guard)
             blueprint = replace(blueprint, guards=guards)
         self.send(blueprint.build(self.fresh("draft")))
-
-    # The sizes that the rules promise. Many states and many guards come with the blueprint.
-
-    def swell(self) -> None:
-        if self._pick_machine():
-            usual, self.choose = self.choose, self.choose.fork()
-            getattr(self, f"_crowd_{self.crowd}")()
-            self.choose = usual
-
-    def _crowd_states(self) -> None:
-        everyone = list(self.model.machines[self.machine].definition.states)
-        self.listen(self.machine)
-        for state in everyone if self.choose.percent(40) else self.blueprints[self.machine].focus:
-            self.draft.insist(self.go(self.machine, state))
-            self.send({"op": "read", "machine": self.machine})
-
-    def _crowd_guards(self) -> None:
-        for state in self.blueprints[self.machine].focus:
-            self.draft.insist(self.go(self.machine, state))
-            self.leave_by_guard()
-
-    def _crowd_listeners(self) -> None:
-        handles = [self.listen(self.machine) for _ in range(self.choose.size(self.model.left["listeners"]))]
-        handles = [handle for handle in handles if handle in self.model.handles]
-        self.leave_by_go()
-        if handles:
-            gone, *leaving = (handles[place] for place in self.choose.places(len(handles), 3))
-            self.send({"op": "release", "handle": gone})
-            self._have_release_themselves(leaving)
-            self.leave_by_go()
-        # Hundreds of calls in every later transition would only cost time.
-        for handle in self.choose.some(handles, len(handles) - 2):
-            self.send({"op": "release", "handle": handle})
-
-    def _crowd_updates(self) -> None:
-        self.calm_guards()
-        for _ in range(self.choose.size(self.model.left["updates"]) - 20):
-            if not self.draft.insist(self.update(self.machine)):
-                break
-        self.observe()
-
-    def _crowd_transitions(self) -> None:
-        self.listen(self.machine)
-        with_updates = self.choose.percent(40)
-        for _ in range(self.choose.size(self.model.left["updates"]) - 20):
-            if not self.draft.insist(self.go(self.machine, self.target(self.machine))):
-                break
-            if with_updates:
-                self.draft.insist(self.update(self.machine))
-        self.observe()
-
-    def _crowd_turnover(self) -> None:
-        """Listeners come and go, so counters grow and ids are used again while few are alive."""
-        self.listen(self.machine)
-        for _ in range(self.choose.size(self.model.left["listeners"]) - 4):
-            self.send({"op": "release", "handle": self.listen(self.machine)})
-        self.listen(self.machine)
-        self.leave_by_go()

@@ -7,6 +7,7 @@ from tickspec.models.choices import Choices
 from tickspec.models.fsm.blueprint import Blueprint, draw_blueprint
 from tickspec.models.fsm.model import OPEN_NAMES, FsmModel
 from tickspec.models.moves import Moves, Terrain
+from tickspec.models.themes import Theme
 from tickspec.protocol import Command
 
 CONTEXTS = ("hero", "rival", "ghost")
@@ -28,8 +29,8 @@ class Stage(Moves[FsmModel]):
         "act_change_listeners": 1,
     }
 
-    def __init__(self, terrain: Terrain, choices: Choices, crowd: str | None) -> None:
-        super().__init__(FsmModel, terrain, choices, crowd)
+    def __init__(self, terrain: Terrain, choices: Choices, theme: Theme) -> None:
+        super().__init__(FsmModel, terrain, choices, theme)
         self.blueprints: dict[str, Blueprint] = {}
         self.paces = choices.pick(_PACES)
         self.contexts = CONTEXTS[: choices.pick((1, 1, 2, 3))]
@@ -44,13 +45,13 @@ class Stage(Moves[FsmModel]):
             if situation in self.situations:
                 self.actions += [action] * 10
                 self.scriptedness = 60
-        self.build(crowd)
+        self.build(theme)
 
     def new_hook(self, role: str) -> str:
         return self.script(self.fresh(role))
 
-    def build(self, crowd: str | None = None) -> None:
-        blueprint = draw_blueprint(self.choose, crowd, self.new_hook)
+    def build(self, theme: Theme) -> None:
+        blueprint = draw_blueprint(self.choose, theme, self.new_hook)
         self.introduce(blueprint.build(f"machine {len(self.blueprints) + 1}"), blueprint)
 
     def introduce(self, building: Command, blueprint: Blueprint) -> None:
@@ -83,7 +84,7 @@ class Stage(Moves[FsmModel]):
         return self.choose.pick(self.contexts)
 
     def running(self) -> list[str]:
-        return [name for name, machine in self.model.machines.items() if machine.running]
+        return [name for name in self.blueprints if self.model.machines[name].running]
 
     def current(self, machine: str) -> str:
         return self.model.machines[machine].current
@@ -98,7 +99,10 @@ class Stage(Moves[FsmModel]):
 
     def unknown(self, machine: str) -> str:
         near = self.choose.pick(names.near_misses(self.choose.pick(self.blueprints[machine].focus)))
-        name = self.choose.pick((names.UNKNOWN, self.choose.pick(names.FSM_STATES), near, "*"))
+        foreign = self.choose.pick(self.choose.pick(list(self.blueprints.values())).focus)
+        name = self.choose.pick(
+            (names.UNKNOWN, self.choose.pick(names.FSM_STATES), foreign, foreign, near, "*")
+        )
         return names.UNKNOWN if name in OPEN_NAMES else name
 
     def go(self, machine: str, to: str, context: str | None = None) -> Command:
@@ -109,6 +113,25 @@ class Stage(Moves[FsmModel]):
         if dt * 64 > self.model.left["64ths of a second"] / 2:
             dt = 1 / 64
         return {"op": "update", "machine": machine, "context": context or self.context(), "dt": dt}
+
+    def guards_here(self, machine: str) -> list[dict[str, Any]]:
+        sources = (self.current(machine), "*")
+        return [guard for guard in self.blueprints[machine].guards if guard["from"] in sources]
+
+    def advance(self, machine: str, context: str | None = None) -> bool:
+        """Update it. Hooks that would lead it to where it is are emptied first, which is cheaper than a refusal."""
+        here, hooks = self.current(machine), self.model.hooks
+        for guard in self.blueprints[machine].guards if "fsm.self-guard" not in self.situations else ():
+            if (
+                guard["to"] == here
+                and guard["from"] in (here, "*")
+                and (hooks[guard["when"]].returns or hooks[guard["when"]].do)
+            ):
+                self.script(guard["when"])
+        update = self.state(machine, here).get("update")
+        if update and hooks[update].returns == here and "fsm.self-request" not in self.situations:
+            self.script(update)
+        return self.draft.insist(self.update(machine, context))
 
     def live_handles(self, machine: str | None = None) -> list[str]:
         again = "fsm.on-change-snapshot" in self.situations
@@ -175,7 +198,7 @@ class Stage(Moves[FsmModel]):
 
     def finish(self) -> None:
         for machine in self.running():
-            self.draft.insist(self.update(machine))
+            self.advance(machine)
             self.send({"op": "read", "machine": machine})
             self.draft.insist(self.go(machine, self.target(machine)))
         self.observe()

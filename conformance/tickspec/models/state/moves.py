@@ -15,9 +15,10 @@ _MOST_SYSTEMS = 5
 
 class StateMoves(Crowds):
     MOVES: ClassVar[dict[str, int]] = {
-        "stage_transition": 8,
-        "transition": 8,
-        "transition_all": 3,
+        "stage_transition": 10,
+        "transition": 6,
+        "transition_all": 5,
+        "cascade": 1,
         "revisit": 2,
         "request": 4,
         "run_frame": 5,
@@ -32,9 +33,10 @@ class StateMoves(Crowds):
         "define_wrongly": 1,
         "define_late": 2,
         "add_world": 1,
+        "add_world_with_systems": 1,
         "plug_in": 1,
         "dispose": 1,
-        "add_system": 1,
+        "add_system": 2,
         "ask_labels": 1,
     }
     COMPANIONS: ClassVar[dict[str, tuple[str, ...]]] = {"callback.snapshot": ("callback.order",)}
@@ -51,9 +53,15 @@ class StateMoves(Crowds):
     def stage_transition(self) -> None:
         """Give a transition something to do in its steps, then run it."""
         spot = self.spot()
+        if self.choose.percent(15):
+            spot = Spot(spot.world, spot.token, spot.old, spot.old)
         self._furnish(spot)
-        self.send(spot.request(force=self.forced()))
+        self.send(spot.request(force=spot.old == spot.new or self.forced()))
         self.frame(spot.world)
+        if self.choose.percent(25):
+            self.observe()
+            self.cross(Spot(spot.world, spot.token, spot.new, spot.old))
+            self.cross(spot)
 
     def _furnish(self, spot: Spot) -> None:
         for edge in EDGES:
@@ -62,6 +70,10 @@ class StateMoves(Crowds):
         for edge in EDGES:
             for _ in range(self.choose.pick((0, 1, 1, 0, 2, 3))):
                 self.add_callback(spot, edge)
+        if self.choose.percent(10):
+            shared = self.script(self.fresh("callback"))
+            for edge in EDGES:
+                self.send(spot.subscribe(edge, shared, self.fresh("handle")))
 
     def transition(self) -> None:
         spot = self.spot()
@@ -70,12 +82,24 @@ class StateMoves(Crowds):
 
     def transition_all(self) -> None:
         world = self.any_world()
-        for role in self.choose.some(self.leads, len(self.leads)):
-            spot = self.spot(world, role)
-            if self.choose.percent(40):
+        self.planned = [self.spot(world, role) for role in self.choose.some(self.leads, 5)]
+        shared = self.script(self.fresh("callback")) if self.choose.percent(10) else None
+        for spot in self.planned:
+            if self.choose.percent(30):
+                self.scoped(spot, self.choose.pick(EDGES))
+        for spot in self.planned:
+            if shared:
+                self.send(spot.subscribe(self.choose.pick(EDGES), shared, self.fresh("handle")))
+            elif self.choose.percent(60):
                 self.add_callback(spot, self.choose.pick(EDGES))
             self.send(spot.request(force=self.forced()))
+        self.planned = []
         self.frame(world)
+
+    def cascade(self) -> None:
+        world = self.any_world()
+        roles = self.leads[:5] if self.choose.percent(50) else self.choose.some(self.leads, 5)
+        self.cascade_through([self.spot(world, role) for role in roles])
 
     def revisit(self) -> None:
         """Go back and forth, or force the same variant, several times over."""
@@ -159,9 +183,9 @@ class StateMoves(Crowds):
         if self.choose.percent(50):
             self.send(spot.request(force=self.forced()))
         foreign = self.choose.pick(self.choose.pick(self.leads).focus)
-        near = self.choose.pick((*names.near_misses(spot.new), "", "__proto__", spot.token))
-        wrong = self.choose.pick((names.UNKNOWN, foreign, near))
-        self.send(Spot(spot.world, spot.token, spot.old, wrong).request(force=self.choose.percent(40)))
+        near = self.choose.some((*names.near_misses(spot.new), "", "__proto__", spot.token), 4)
+        for wrong in self.choose.pick(([names.UNKNOWN], [foreign], near)):
+            self.send(Spot(spot.world, spot.token, spot.old, wrong).request(force=self.choose.percent(40)))
 
     def define_wrongly(self) -> None:
         role = self.choose.pick(self.leads)
@@ -179,6 +203,9 @@ class StateMoves(Crowds):
             self.send({"op": "define", "state": token, "variants": usable})
         if self.choose.percent(20):
             self.send({"op": "codes"})
+        if self.choose.percent(30):
+            self.add_world()
+            self.transition_all()
 
     def define_late(self) -> None:
         if self.undefined:
@@ -189,6 +216,13 @@ class StateMoves(Crowds):
     def add_world(self) -> None:
         if len(self.model.worlds) < _MOST_WORLDS:
             self.open_world(installed=self.choose.percent(70))
+
+    def add_world_with_systems(self) -> None:
+        count = len(self.model.worlds)
+        if "state.schedule" in self.capabilities and count < _MOST_WORLDS:
+            self.open_world(installed=False)
+            for world in list(self.model.worlds)[count:]:
+                self._install_among_systems(world)
 
     def plug_in(self) -> None:
         self.install(self.any_world())
@@ -238,9 +272,9 @@ class StateMoves(Crowds):
         if "state.schedule" not in self.capabilities or order is None or len(world.systems) >= _MOST_SYSTEMS:
             return
         if not world.installed:
-            if world.disposed or world.systems:
-                return
-            order = [TRANSITIONS]
+            if not world.disposed and not world.systems:
+                self._install_among_systems(world.name)
+            return
         middle = order.index(TRANSITIONS)
         name = self.choose.pick((INPUT, TRANSFORMS, self.fresh("system")))
         lowest = middle + 1 if name == TRANSFORMS else 0
@@ -250,13 +284,20 @@ class StateMoves(Crowds):
         before = [other for other in order[place:][:1] if other not in given]
         hook = self.write_script(self.fresh("routine"), self.spot(world.name), system=True)
         self.send(command("system", world=world.name, system=name, hook=hook, before=before, after=after))
-        if not world.installed:
-            self.install(world.name)
+
+    def _install_among_systems(self, world: str) -> None:
+        """The systems are there first, and may have run without the plugin."""
+        anchored = self.choose.percent(50)
+        first, second = (INPUT, TRANSFORMS) if anchored else (self.fresh("system"), self.fresh("system"))
+        constraints = [] if anchored else [TRANSITIONS]
+        added: list[str] = []
+        for name in self.choose.pick(((first,), (second,), (first, second))):
+            hook = self.script(self.fresh("routine"), self.survey(world))
+            before, after = (constraints, []) if name == first else ([], [*added, *constraints])
+            self.send(command("system", world=world, system=name, hook=hook, before=before, after=after))
+            added.append(name)
+        self.count_footprint(world)
+        self.install(world)
 
     def ask_labels(self) -> None:
-        if "state.labels" not in self.capabilities:
-            return
-        keys = [(role.token, variant) for role in self.leads for variant in role.focus]
-        for token, variant in [*self.choose.some(keys, 4), self.choose.pick(keys)]:
-            for edge in EDGES:
-                self.send({"op": "label", "state": token, "variant": variant, "edge": edge})
+        self.ask_every_label(self.choose.some(self.leads, 1) * self.choose.between(1, 2))

@@ -7,6 +7,7 @@ from tickspec.models.choices import Choices
 from tickspec.models.moves import Terrain
 from tickspec.models.state.stage import EDGES, Spot, Stage
 from tickspec.models.state.world import Registration
+from tickspec.models.themes import Theme
 from tickspec.protocol import Command
 
 # Repeating one of these would leave the case's bounds, or never end where callbacks are not snapshotted.
@@ -18,6 +19,7 @@ class Scripts(Stage):
 
     ACTIONS: ClassVar[dict[str, int]] = {
         "act_read": 3,
+        "act_survey": 1,
         "act_look": 3,
         "act_chain": 3,
         "act_request_elsewhere": 3,
@@ -31,10 +33,13 @@ class Scripts(Stage):
         "act_throw": 2,
     }
 
-    def __init__(self, terrain: Terrain, choices: Choices, crowd: str | None) -> None:
-        super().__init__(terrain, choices, crowd)
+    def __init__(self, terrain: Terrain, choices: Choices, theme: Theme) -> None:
+        super().__init__(terrain, choices, theme)
         self.actions = choices.mix(self.ACTIONS)
-        self.scriptedness = choices.pick((0, 30, 60, 90))
+        self.scriptedness = choices.pick((0, 40, 70, 100, 100))
+        self._recklessness = choices.pick((0, 0, 0, 10, 35))
+        self.planned: list[Spot] = []
+        """The transitions of the coming frame, for scripts to meddle with."""
         self._own_handle: str | None = None
         for situation, action in (
             ("plugin.token-in-callback", "act_define"),
@@ -56,6 +61,10 @@ class Scripts(Stage):
                 do += getattr(self, action)(spot)
             if do and do[-1]["op"] == "throw":
                 break
+        else:
+            # Whatever a script has done, an error straight after must not undo it.
+            if not system and self.choose.percent(self._recklessness):
+                do += self.act_throw(spot)
         once = self.choose.percent(55) or any(each["op"] in _ONLY_ONCE for each in do)
         return self.script(hook, do, once=once)
 
@@ -76,7 +85,15 @@ class Scripts(Stage):
         ]
 
     def _nearby(self, spot: Spot) -> Spot:
-        return spot if self.choose.percent(65) else self.spot()
+        return spot if self.choose.percent(65) else self._elsewhere(spot)
+
+    def _elsewhere(self, spot: Spot) -> Spot:
+        if self.planned and self.choose.percent(70):
+            return self.choose.pick(self.planned)
+        return self.spot(spot.world if self.choose.percent(70) else None)
+
+    def act_survey(self, spot: Spot) -> list[Command]:
+        return self.survey(spot.world)
 
     def act_read(self, spot: Spot) -> list[Command]:
         spot = self._nearby(spot)
@@ -94,7 +111,12 @@ class Scripts(Stage):
         return [spot.request(force=self.forced())]
 
     def act_request_elsewhere(self, spot: Spot) -> list[Command]:
-        return [self.spot(spot.world if self.choose.percent(70) else None).request(force=self.forced())]
+        there = self._elsewhere(spot)
+        if self.choose.percent(30):
+            return [
+                Spot(there.world, there.token, there.old, there.old).request(force=self.choose.percent(60))
+            ]
+        return [there.request(force=self.forced())]
 
     def act_request_wrongly(self, spot: Spot) -> list[Command]:
         return [Spot(spot.world, spot.token, spot.old, names.UNKNOWN).request(force=self.forced())]
@@ -103,7 +125,7 @@ class Scripts(Stage):
         entity = self.fresh("entity")
         self.entities.append(entity)
         onward = Spot(spot.world, spot.token, spot.new, spot.old)
-        target = self.choose.pick((spot, spot, onward, self.spot(), None))
+        target = self.choose.pick((spot, spot, onward, self._elsewhere(spot), self._elsewhere(spot), None))
         spawn = {"op": "spawn", "world": (target or spot).world, "entity": entity}
         return [spawn, target.scope(entity, self.choose.pick(EDGES))] if target else [spawn]
 

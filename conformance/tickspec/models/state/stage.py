@@ -1,5 +1,6 @@
 """The opening of a generated case of world states, what its moves pick from, and how it is observed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tickspec.models import names
@@ -7,6 +8,7 @@ from tickspec.models.choices import Choices
 from tickspec.models.moves import Moves, Terrain
 from tickspec.models.state.cast import Role, draw_cast
 from tickspec.models.state.model import StateModel
+from tickspec.models.themes import Theme
 from tickspec.protocol import Command
 
 EDGES = ("exit", "enter")
@@ -40,21 +42,41 @@ class Spot:
 
 
 class Stage(Moves[StateModel]):
-    def __init__(self, terrain: Terrain, choices: Choices, crowd: str | None) -> None:
-        super().__init__(StateModel, terrain, choices, crowd)
-        self.undefined = draw_cast(choices, crowd, terrain.separators)
+    def __init__(self, terrain: Terrain, choices: Choices, theme: Theme) -> None:
+        super().__init__(StateModel, terrain, choices, theme)
+        self.undefined = draw_cast(choices, theme, terrain.separators)
         self.leads: list[Role] = []
         self.entities: list[str] = []
         self.forcefulness = choices.pick((0, 10, 25, 60))
+        self._app_share = choices.pick((0, 0, 0, 0, 20, 100))
         count = len(self.undefined)
         late = choices.pick((0, 0, 0, 1, count))
         while len(self.undefined) > late:
             self.define_next()
         self.open_world(installed=not choices.percent(12))
-        while self.undefined and (crowd or not self.leads):
+        while self.undefined and (theme.name or not self.leads):
             self.define_next()
         if "state.worlds" in self.capabilities and choices.percent(25):
             self.open_world(installed=True)
+        if not theme.name and choices.percent(35):
+            self.wire(self.leads, self.survey(self.any_world()) if choices.percent(40) else ())
+
+    def survey(self, world: str) -> list[Command]:
+        op = self.choose.pick(("current", "current", "previous"))
+        return [{"op": op, "world": world, "state": role.token} for role in self.leads[:5]]
+
+    def listen(self, spot: Spot, edge: str, reads: Sequence[Command] = ()) -> str:
+        """Add a callback that changes nothing, and give its handle."""
+        handle = self.fresh("handle")
+        self.send(spot.subscribe(edge, self.script(self.fresh("callback"), reads), handle))
+        return handle
+
+    def wire(self, roles: Sequence[Role], reads: Sequence[Command] = ()) -> None:
+        """Make every transition of these tokens show in the trace."""
+        for role in roles:
+            for variant in role.focus:
+                for edge in EDGES:
+                    self.listen(Spot("", role.token, variant, variant), edge, reads)
 
     def define_next(self) -> None:
         role = self.undefined.pop(0)
@@ -70,18 +92,18 @@ class Stage(Moves[StateModel]):
 
     def open_world(self, *, installed: bool) -> None:
         world = f"world {len(self.model.worlds) + 1}"
-        if installed and "state.app" in self.capabilities and self.choose.percent(12):
+        if installed and "state.app" in self.capabilities and self.choose.percent(self._app_share):
             app = {"op": "app", "world": world, "handle": self.fresh("plugin")}
             if self.send({**app, "own_world": True} if self.choose.percent(50) else app):
                 return
         if not self.send({"op": "world", "world": world}):
             return
         if "state.inspect" in self.capabilities and self.choose.percent(40):
-            self._count_footprint(world)
+            self.count_footprint(world)
         if installed:
             self.install(world)
 
-    def _count_footprint(self, world: str) -> None:
+    def count_footprint(self, world: str) -> None:
         """After the host has done, once, all that may make it register things of its own."""
         self.send({"op": "despawn", "world": world, "entity": self.spawn(world)})
         self.frame(world)

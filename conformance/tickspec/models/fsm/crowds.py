@@ -1,0 +1,100 @@
+"""The themes of the FSM: the sizes that the rules promise, and hard names. Each has its blueprint."""
+
+from typing import Any
+
+from tickspec.models.fsm import blueprint
+from tickspec.models.fsm.moves import UsualMoves
+
+
+class FsmMoves(UsualMoves):
+    CROWDS = ("states", "guards", "listeners", "updates", "transitions", "turnover")
+    DRILLS = blueprint.DRILLS
+
+    def swell(self) -> None:
+        if self.running():
+            self.machine = self.running()[0]
+            usual, self.choose = self.choose, self.choose.fork()
+            getattr(self, f"_swell_{self.theme.name}")()
+            self.choose = usual
+
+    def _take(self, guard: dict[str, Any]) -> None:
+        self.draft.insist(self.go(self.machine, guard["from"]))
+        self.script(guard["when"], returns=True, once=True)
+        self.advance(self.machine)
+
+    def _swell_collisions(self) -> None:
+        self.listen(self.machine)
+        for guard in self.blueprints[self.machine].guards:
+            self._take(guard)
+
+    def _swell_lookalikes(self) -> None:
+        self._swell_collisions()
+        known = self.blueprints[self.machine]
+        for state in known.focus:
+            self.return_from_update(state, once=True)
+            self.ask_is(self.machine)
+        for state in known.states:
+            alone = blueprint.Blueprint(state["name"], [state], [], [])
+            self.send(alone.build(loner := self.fresh("loner")))
+            self.send({"op": "start", "machine": loner, "context": self.context()})
+            for stranger in known.focus:
+                self.send(self.go(loner, stranger))
+
+    def _swell_states(self) -> None:
+        self.listen(self.machine)
+        ring = self.blueprints[self.machine]
+        for guard in ring.guards:
+            self._take(guard)
+            if guard["to"] in ring.focus:
+                self.ask_is(self.machine)
+                self.take_snapshot(self.machine)
+        for state in self.choose.some(ring.states, len(ring.states)):
+            if self.theme.turn % 2:
+                self.return_from_update(state["name"], once=True)
+            else:
+                self.draft.insist(self.go(self.machine, state["name"]))
+
+    def _swell_guards(self) -> None:
+        for state in self.blueprints[self.machine].focus:
+            self.draft.insist(self.go(self.machine, state))
+            self.advance(self.machine)
+            self.leave_by_guard()
+
+    def _swell_listeners(self) -> None:
+        handles = [self.listen(self.machine) for _ in range(self.choose.size(self.model.left["listeners"]))]
+        handles = [handle for handle in handles if handle in self.model.handles]
+        self.leave_by_go()
+        if handles:
+            gone, *leaving = (handles[place] for place in self.choose.places(len(handles), 3))
+            self.send({"op": "release", "handle": gone})
+            self.have_release_themselves(leaving)
+            self.leave_by_go()
+        # Hundreds of calls in every later transition would only cost time.
+        for handle in self.choose.some(handles, len(handles) - 2):
+            self.send({"op": "release", "handle": handle})
+
+    def _swell_updates(self) -> None:
+        for hook in list(self.model.hooks):
+            self.script(hook)
+        for _ in range(self.choose.size(self.model.left["updates"]) - 20):
+            if not self.advance(self.machine):
+                break
+        self.observe()
+
+    def _swell_transitions(self) -> None:
+        self.listen(self.machine)
+        with_updates = self.theme.in_turn((True, False))
+        for _ in range(self.choose.size(self.model.left["updates"]) - 20):
+            if not self.draft.insist(self.go(self.machine, self.target(self.machine))):
+                break
+            if with_updates:
+                self.advance(self.machine)
+        self.observe()
+
+    def _swell_turnover(self) -> None:
+        """Listeners come and go, so counters grow and ids are used again while few are alive."""
+        self.listen(self.machine)
+        for _ in range(self.choose.size(self.model.left["listeners"]) - 4):
+            self.send({"op": "release", "handle": self.listen(self.machine)})
+        self.listen(self.machine)
+        self.leave_by_go()
