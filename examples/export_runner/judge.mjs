@@ -1,7 +1,8 @@
 // Whether an outcome meets an exported expectation. `earlier` is the case's outcomes, for references.
 
 const isObject = (thing) => typeof thing === 'object' && thing !== null && !Array.isArray(thing);
-const isEmpty = (got) => got == null || (Array.isArray(got) ? !got.length : isObject(got) && Object.values(got).every((v) => v == null));
+const isEmpty = (got) =>
+  got == null || (Array.isArray(got) ? !got.length : isObject(got) && Object.values(got).every((v) => v == null));
 const asObject = (got) => (Array.isArray(got) && got.length === 0 ? {} : got);
 
 /** In an outcome or a trace entry, these keys must be absent unless the expectation lists them. */
@@ -14,7 +15,11 @@ export function meets(expected, outcome, earlier) {
   if (!isObject(got)) return false;
   const { trace, ...parts } = expected;
   const presenceAgrees = (key) => (got[key] == null ? parts[key] == null || parts[key].$any === 'thing' : key in parts);
-  return CLOSED_KEYS.every(presenceAgrees) && valueMeets(parts, got, earlier) && valueMeets(trace ?? [], got.trace, earlier, meets);
+  return (
+    CLOSED_KEYS.every(presenceAgrees) &&
+    valueMeets(parts, got, earlier) &&
+    valueMeets(trace ?? [], got.trace, earlier, meets)
+  );
 }
 
 function valueMeets(expected, got, earlier, itemMeets = valueMeets) {
@@ -28,7 +33,8 @@ function valueMeets(expected, got, earlier, itemMeets = valueMeets) {
   if (expected.$any === 'text') return typeof got === 'string' && got !== '';
   if (expected.$any) return expected.$any === 'thing' || isObject(asObject(got));
   if (expected.$one_of) return expected.$one_of.some((option) => valueMeets(option, got, earlier, itemMeets));
-  if (expected.$differs_from) return typeof got === 'string' && expected.$differs_from.every((at) => earlier[at].value !== got);
+  if (expected.$differs_from)
+    return typeof got === 'string' && expected.$differs_from.every((at) => earlier[at].value !== got);
   if ('$same_as' in expected) {
     const { value } = earlier[expected.$same_as];
     return valueMeets(value, got, earlier) && valueMeets(got, value, earlier);

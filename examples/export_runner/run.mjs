@@ -7,11 +7,17 @@ import { readFileSync } from 'node:fs';
 import { meets } from './judge.mjs';
 
 const [file, program, ...words] = process.argv.slice(2);
-const jsonLines = (text, holding) => text.split('\n').filter((line) => line.includes(holding)).map((line) => JSON.parse(line));
+const jsonLines = (text, holding) =>
+  text
+    .split('\n')
+    .filter((line) => line.includes(holding))
+    .map((line) => JSON.parse(line));
 
 /** Starts the adapter, and gives it one request for each list of commands. */
 function ask(requests) {
-  const input = [[{ op: 'hello' }], ...requests].map((commands, id) => JSON.stringify({ id, commands }) + '\n').join('');
+  const input = [[{ op: 'hello' }], ...requests]
+    .map((commands, id) => JSON.stringify({ id, commands }) + '\n')
+    .join('');
   const options = { input, encoding: 'utf8', maxBuffer: 2 ** 28, timeout: 120_000, stdio: ['pipe', 'pipe', 'inherit'] };
   const { stdout, error } = spawnSync(program, words, options);
   const [greeting, ...replies] = jsonLines(stdout ?? '', '"outcomes"').map(({ outcomes }) => outcomes);

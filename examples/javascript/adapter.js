@@ -10,10 +10,16 @@ function state(lib) {
   return {
     declares: ['state.worlds', 'state.dispose'],
     define: lib.defineState,
-    describe: ({ name, variants, defaultValue, nameToIdx }) => ({ name, variants, default: defaultValue, indices: nameToIdx }),
+    describe: ({ name, variants, defaultValue, nameToIdx }) => ({
+      name,
+      variants,
+      default: defaultValue,
+      indices: nameToIdx,
+    }),
     world: () => new lib.World(),
     install: lib.registerStatesPlugin,
-    request: (world, token, variant, force) => (force ? lib.setNextStateForce : lib.setNextState)(world, token, variant),
+    request: (world, token, variant, force) =>
+      (force ? lib.setNextStateForce : lib.setNextState)(world, token, variant),
     current: lib.getState,
     previous: lib.getPreviousState,
     subscribe: (token, variant, edge, callback) => edges[edge].subscribe(token, variant, callback),

@@ -1,5 +1,5 @@
 // A stand-in, so that the starter runs before it is connected to your library. Delete it then.
-// It meets every MUST. Its `go` never waits, which is why the check has an advisory or two.
+// It meets every MUST, and breaks a few SHOULDs: its `go` never waits for a running transition.
 
 export class FSM {
   running = false;

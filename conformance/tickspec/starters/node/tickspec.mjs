@@ -29,8 +29,8 @@ export async function serve({ name, version = '', library = [], state, fsm, with
   process.stdout.write = process.stderr.write.bind(process.stderr); // What the library prints goes to the log.
 
   async function freshStage() {
-    const modules = await loadAfresh(specifiers);
-    return new Stage({ state: await state?.(...modules), fsm: await fsm?.(...modules) });
+    const loaded = await loadAfresh(specifiers);
+    return new Stage({ state: await state?.(...loaded), fsm: await fsm?.(...loaded) });
   }
   let stage = await freshStage().catch((error) => quit(`Cannot load the library. ${error?.stack ?? error}`));
   const resets = specifiers.length > 0 || !state;
@@ -64,7 +64,10 @@ function capabilitiesOf(systems) {
       (each) => each.startsWith(system) && OPTIONAL_CALLS[each].split(' ').some(has),
     );
     const needed = [REQUIRED_CALLS[system], ...optional.map((each) => OPTIONAL_CALLS[each])];
-    const missing = needed.join(' ').split(' ').filter((call) => !has(call));
+    const missing = needed
+      .join(' ')
+      .split(' ')
+      .filter((call) => !has(call));
     if (missing.length > 0) quit(`Add these to the adapter's ${system} calls: ${missing.join(', ')}.`);
     capabilities.push(system, ...(calls.declares ?? []), ...optional);
   }
@@ -188,7 +191,10 @@ function tagIn(error, seen = new Set()) {
   if (error instanceof TaggedError) return error.message;
   if (!error || seen.has(error)) return undefined;
   seen.add(error);
-  return [error.cause, error.errors].flat().map((inner) => tagIn(inner, seen)).find((tag) => tag !== undefined);
+  return [error.cause, error.errors]
+    .flat()
+    .map((inner) => tagIn(inner, seen))
+    .find((tag) => tag !== undefined);
 }
 
 /** A copy, as the value is at this moment. */

@@ -1,0 +1,129 @@
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from tests.requirements import require_program
+from tests.running import ROOT, tickspec
+from tickspec.judge import load_expectation, matches
+
+pytestmark = pytest.mark.slow
+
+RUNNER = ROOT / "examples/export_runner"
+JAVASCRIPT = "examples/javascript"
+
+
+@pytest.fixture(scope="module")
+def cases(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("export")
+    assert tickspec("export", folder).status == 0
+    return folder / "cases.jsonl"
+
+
+def run_cases(cases, adapter):
+    node = require_program("node")
+    command = [node, RUNNER / "run.mjs", cases, node, adapter]
+    return subprocess.run(command, capture_output=True, encoding="utf-8")
+
+
+def changed_example(folder, file, old, new):
+    for part in (JAVASCRIPT, "conformance/tickspec/starters/node"):
+        shutil.copytree(ROOT / part, folder / part)
+    path = folder / JAVASCRIPT / file
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+    return folder / JAVASCRIPT / "adapter.js"
+
+
+def test_the_javascript_example_passes_every_case(cases):
+    done = run_cases(cases, ROOT / JAVASCRIPT / "adapter.js")
+    total = cases.read_bytes().count(b"\n")
+    assert (done.returncode, done.stdout) == (0, f"{total} passed, 0 failed, 0 not run\n")
+
+
+def test_a_library_that_ignores_force_fails(cases, tmp_path):
+    done = run_cases(cases, changed_example(tmp_path, "src/states.js", " || next.force", ""))
+    assert done.returncode == 1
+    assert "FAILED (MUST)" in done.stdout
+
+
+def test_it_needs_no_reset_and_skips_what_is_not_declared(tmp_path):
+    adapter = changed_example(tmp_path, "adapter.js", "serve({", "serve({ without: ['reset', 'throw'],")
+    define = {"op": "define", "state": "Level", "variants": ["menu"]}
+    case = {"format": 1, "needs": ["state"], "commands": [define], "expected": [{}]}
+    lines = [json.dumps(each) + "\n" for each in (case, case, {**case, "needs": ["throw"]})]
+    (tmp_path / "cases.jsonl").write_text("".join(lines))
+    assert run_cases(tmp_path / "cases.jsonl", adapter).stdout == "2 passed, 0 failed, 1 not run\n"
+
+
+def test_an_adapter_that_does_not_answer_gets_no_verdict(cases, tmp_path):
+    (tmp_path / "silent.js").touch()
+    done = run_cases(cases, tmp_path / "silent.js")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "stopped answering" in done.stderr
+
+
+A, B, C = ({"hook": name} for name in "abc")
+EARLIER = [{"value": "x"}, {"value": {"n": 1}}]
+VALUES = [
+    None,
+    [],
+    {},
+    {"n": None},
+    {"n": 1},
+    {"n": 1, "m": 2},
+    "",
+    "x",
+    "y",
+    0,
+    1,
+    True,
+    False,
+    [1, 2],
+    [2, 1],
+]
+TRACES = [[], [A], [A, B], [B, A], [A, A], [A, {}, B], [B, A, {}], [A, B, C], [A, {"thrown": {}}, B]]
+OUTCOMES = [
+    *({"value": value} for value in VALUES),
+    *({"trace": trace} for trace in TRACES),
+    *({key: {"code": "x"}} for key in ("error", "thrown")),
+    {"unsupported": "x"},
+    [],
+    None,
+]
+VALUE_MATCHERS = [
+    *({"$any": kind} for kind in ("thing", "text", "object")),
+    *({"$same_as": index} for index in (0, 1)),
+    {"$differs_from": [0]},
+    {"$one_of": [0, "y"]},
+    [{"$any_order": [[1], [2]]}],
+]
+TRACE_MATCHERS = [
+    {"$any": "thing"},
+    {"$one_of": [[A], [B, A]]},
+    *([{form: runs}] for form in ("$any_order", "$some_of") for runs in ([[A, {}], [B]], [[A], [A]])),
+    [{"$some_of": [[A], [B]]}, B],
+    [{"$one_of": [A, B]}, {"$any": "thing"}],
+]
+EXPECTATIONS = [
+    *({"value": value} for value in VALUES + VALUE_MATCHERS),
+    *({"trace": trace} for trace in TRACES + TRACE_MATCHERS),
+    *({"thrown": error} for error in ({}, {"code": "y"}, {"$any": "thing"})),
+    {"$one_of": [{}, {"error": {"code": "x"}}]},
+    {"$any": "thing"},
+]
+
+
+def test_its_judge_agrees_with_the_kits_on_every_form():
+    pairs = [(expected, got) for expected in EXPECTATIONS for got in OUTCOMES]
+    script = f"""
+        import {{ readFileSync }} from 'node:fs';
+        import {{ meets }} from {json.dumps((RUNNER / "judge.mjs").as_uri())};
+        const [pairs, earlier] = [JSON.parse(readFileSync(0)), {json.dumps(EARLIER)}];
+        console.log(JSON.stringify(pairs.map(([expected, got]) => meets(expected, got, earlier))));
+    """
+    command = [require_program("node"), "--input-type=module", "--eval", script]
+    verdicts = json.loads(subprocess.check_output(command, input=json.dumps(pairs).encode()))
+    judged = zip(pairs, verdicts, strict=True)
+    assert [pair for pair, met in judged if met != matches(load_expectation(pair[0]), pair[1], EARLIER)] == []
