@@ -15,12 +15,14 @@ def test_differences_come_first_and_agreement_last():
     two = report(
         failure("callback.order"), unchecked={"error.codes": "x"}, name="two", options=Options(strict=True)
     )
-    assert words(printed(print_comparison, [one, two])).startswith(
+    assert words(printed(print_comparison, [one, two])) == (
+        "[1] one. Does not conform: 85 rules passed, 1 failed, 1 advisory, 2 MUST rules not checked. "
+        "[2] two. Does not conform: 87 rules passed, 1 failed, 1 MUST rule not checked (--strict). "
         "Where they differ (1 rule) rule level one two fsm.go MUST failed passed "
         "Broken wherever checked (1 rule) rule level one two callback.order SHOULD advisory failed "
         "Passed, but not checked everywhere (1 rule) rule level one two define.token MUST not checked passed "
         "Checked nowhere (1 rule) rule level one two error.codes MUST not checked not checked "
-        "Passed everywhere (85 rules) "
+        "Passed everywhere (85 rules)"
     )
 
 
@@ -59,7 +61,8 @@ def test_many_reports_go_in_several_tables_that_fit():
     text = printed(print_comparison, reports)
     heads = re.findall(r"^rule +level +(.*)", text, re.MULTILINE)
     assert len(heads) > 1
-    assert " ".join(heads).split() == [each.backend.name for each in reports]
+    assert " ".join(heads).split() == [f"[{n}]" for n in range(1, 11)]
+    assert "[10] engine-number-8. Conforms" in text
     assert max(map(len, text.splitlines())) <= 80
 
 

@@ -2,8 +2,10 @@ import msgspec
 import pytest
 
 from tests.reports.samples import calls, failure
-from tickspec.judge import ANYTHING, AnyOrder, OneOf, SomeOf, matches
-from tickspec.reports.difference import side_by_side
+from tickspec.judge import ANYTHING, AnyOrder, OneOf, SameAs, SomeOf, matches
+from tickspec.reports.difference import reproduction, side_by_side
+from tickspec.spec.catalogue import load_rules
+from tickspec.spec.printing import scenario_as_gherkin
 
 A, B, C, D = ({"hook": name} for name in "abcd")
 MANY = [f"h{n}" for n in range(300)]
@@ -74,3 +76,30 @@ def test_lines_far_from_the_difference_are_counted():
     shown = rows(calls(*MANY), calls(*MANY[:100], "other", *MANY[101:]), context=2)
     assert [row.differs for row in shown] == [False, False, False, True, False, False, False]
     assert (shown[0].got, shown[-1].got) == ("... 98 more lines", "... 198 more lines")
+
+
+def test_the_middle_of_a_very_long_line_is_kept_where_it_differs():
+    (row,) = rows({"value": MANY}, {"value": [*MANY[:150], "other", *MANY[151:]]})
+    assert '"h150"' in row.expected
+    assert '"other"' in row.got
+    assert len(row.got) < 1000
+
+
+def test_a_value_that_must_stay_the_same_is_spelt_out():
+    count = {"op": "footprint", "world": "w"}
+    subject = failure(
+        commands=[count, count],
+        at=1,
+        earlier=[{"value": {"systems": 3}}],
+        expected=msgspec.to_builtins({"value": SameAs(0)}),
+        got={"value": {"systems": 4}},
+    )
+    (row,) = side_by_side(subject, 5)
+    assert row.expected == row.got.replace("4", "3") + ", as it did before"
+
+
+def test_a_reproduction_drops_the_rules_text_and_nothing_else():
+    rule = load_rules()["pipeline.order"]
+    whole = scenario_as_gherkin(rule.scenarios[0], rule)
+    kept = reproduction(failure(gherkin=whole)).splitlines()
+    assert " ".join(line.strip() for line in whole.splitlines() if line not in kept) == rule.text

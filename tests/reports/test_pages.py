@@ -7,11 +7,12 @@ from html.parser import HTMLParser
 import pytest
 from msgspec.structs import replace
 
-from tests.reports.samples import CONTROLS, MARKUP, failure, report, report_saying, words
+from tests.reports.samples import CONTROLS, MARKUP, calls, failure, report, report_saying, words
 from tickspec.check.report import Options
 from tickspec.reports.markup import gherkin, prose
 from tickspec.reports.pages import comparison_page, report_page, spec_page
-from tickspec.spec.catalogue import load_rules
+from tickspec.reports.timeline import timeline
+from tickspec.spec.catalogue import load_features, load_rules
 
 
 class Page(HTMLParser):
@@ -118,3 +119,25 @@ def test_marking_gherkin_changes_no_character():
     text = 'Scenario: <b>\n  Given "a\\"<" and "&"\n    """\n    "x" "\n    """'
     assert "".join(Page(gherkin(text)).pieces) == text
     assert gherkin(text).count("<var>") == 3
+
+
+def test_the_diagram_takes_its_eight_steps_from_the_feature(spec):
+    assert spec.values("class").count("node") == 8
+    assert spec.text.count("Call the exit callbacks of the old variant.") == 1
+
+
+def test_what_is_left_open_stands_out(spec):
+    said = sum(feature.description.count("Left open:") for feature in load_features())
+    assert spec.values("class").count("left-open") == said > 0
+
+
+def test_a_timeline_tells_what_came_of_each_command_and_leaves_out_what_goes_without_saying():
+    hook = {"op": "hook", "hook": "save"}
+    frame = {"op": "frame", "world": "w"}
+    commands = [hook, {**hook, "hook": "guard", "returns": True}, hook, frame, frame]
+    setup, first, second = timeline(failure(commands=commands, at=4, earlier=[{}, {}, {}, calls("save")]))
+    assert ['"guard"' in each.command for each in setup.moments] == [True, False]
+    (call,) = first.moments[0].outcome
+    assert call.startswith('"save" is called')
+    assert not first.moments[0].difference
+    assert second.moments[0].difference

@@ -16,6 +16,7 @@ from tests.reports.samples import (
     report_saying,
     words,
 )
+from tests.running import tickspec
 from tickspec.check.report import BackendInfo, Options, Totals
 from tickspec.reports.terminal import print_report
 from tickspec.spec.catalogue import load_rules
@@ -39,7 +40,7 @@ def in_full(subject):
 
 def test_a_clean_run_is_a_short_table_and_a_verdict():
     lines = shown(report()).splitlines()
-    assert lines[0] == "300 scenarios, 1 Hypothesis case, 2,000 seeded cases: 250,000 commands in 8.2 s."
+    assert lines[0] == "300 scenarios and 2,001 generated cases: 250,000 commands in 8.2 s."
     assert lines[2].split() == ["area", "rules", "passed"]
     assert lines[3].split() == ["define", "6", "6"]
     assert lines[-1] == f"Conforms: engine 0.3: {len(RULES)} rules passed, 0 MUST rules not checked."
@@ -98,7 +99,7 @@ def test_rules_not_checked_are_grouped_by_reason():
 def test_a_failure_shows_the_rule_the_scenario_and_the_first_difference():
     text, rule = shown(report(failure())), RULES["pipeline.order"]
     assert words(f"FAILED pipeline.order (MUST): {rule.title} {rule.text} Why: {rule.reason}") in words(text)
-    assert "At: Then the callbacks run in order" in text
+    assert "At: Then the callbacks run in order (frame 2)" in text
     (marked,) = re.findall(r"^ *>.*", text, re.MULTILINE)
     assert marked.index('"save"') < marked.index('"load"')
     assert "tickspec explain pipeline.order" in text
@@ -243,3 +244,17 @@ def test_names_mean_the_same_in_any_encoding(encoding):
     name = "é 菜单 🎮 \u202e"
     text = shown(report(failure(gherkin=f'When "{name}" is requested'), name=name), encoding=encoding)
     assert json.loads(re.search(r'When (".*") is requested', text)[1]) == name
+
+
+def test_a_replay_that_left_scenarios_out_says_why_it_failed():
+    subject = report(verdict="fails", options=Options(replay=True, require_all=True))
+    assert last_line(subject).endswith("0 failed, and some not run, which --require-all forbids.")
+
+
+@pytest.mark.slow
+def test_a_scenario_pasted_from_the_terminal_shows_the_same_fault(tmp_path):
+    faulty, pasted = "tests.faults.backends:ScopeToProtoThrows", tmp_path / "pasted.feature"
+    run = tickspec("check", faulty, "--rule", "define.any-text", "--only", "scenarios", COLUMNS="50")
+    pasted.write_text(re.search(r"^    Feature:.*?(?=^  At:)", run.output, re.MULTILINE | re.DOTALL)[0])
+    assert tickspec("replay", pasted, faulty).status == 1
+    assert tickspec("replay", pasted).status == 0

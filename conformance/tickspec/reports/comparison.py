@@ -8,32 +8,33 @@ from tickspec.check.report import Report
 from tickspec.reports.matrix import DIFFERENT, PASSED, Line, column_labels, sections
 from tickspec.reports.screen import STANDING_STYLES, Part, Screen
 from tickspec.reports.text import counted, one_line
-from tickspec.reports.verdict import verdict_detail, verdict_words
+from tickspec.reports.verdict import counts_and_options, verdict_words
 
-_WIDEST_COLUMN = 24
 _GAP = 2
 
 
 def print_comparison(reports: Sequence[Report], console: Console) -> None:
     screen, labels, found = Screen(console), column_labels(reports), sections(reports)
+    for number, (label, report) in enumerate(zip(labels, reports, strict=True), 1):
+        summary = f"{verdict_words(report)}: {counts_and_options(report)}"
+        screen.prose(f"[{number}] ", (f"{label}. ", "bold"), summary, hang=4)
     for heading, lines in found.items():
+        screen.blank()
         screen.line((heading, "bold"), f" ({counted(len(lines), 'rule')})")
         if heading != PASSED:
-            _print_lines(lines, labels, console.width, screen)
-        screen.blank()
-    for label, report in zip(labels, reports, strict=True):
-        screen.prose((f"{label}: ", "bold"), f"{verdict_words(report)}. {verdict_detail(report)}", hang=2)
+            _print_lines(lines, labels, screen)
     if DIFFERENT not in found:
+        screen.blank()
         screen.prose("No rule passes in one report and fails in another.")
 
 
-def _print_lines(lines: list[Line], labels: list[str], width: int, screen: Screen) -> None:
+def _print_lines(lines: list[Line], labels: list[str], screen: Screen) -> None:
+    """Where the labels do not fit side by side, their numbers head the columns."""
     names = [one_line(line.rule, 60) for line in lines]
-    room = width - max(map(len, names)) - _GAP - len("SHOULD")
-    widths = [
-        max(min(len(label), _WIDEST_COLUMN), *(len(line.cells[at].standing) for line in lines))
-        for at, label in enumerate(labels)
-    ]
+    room = screen.width - max(map(len, names)) - _GAP - len("SHOULD")
+    widths = [max(len(line.cells[at].standing) for line in lines) for at in range(len(labels))]
+    if sum(max(len(label), width) + _GAP for label, width in zip(labels, widths, strict=True)) > room:
+        labels = [f"[{number}]" for number in range(1, len(labels) + 1)]
     for batch in _batches(widths, room):
         if batch.start:
             screen.blank()

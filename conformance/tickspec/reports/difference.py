@@ -1,16 +1,22 @@
 """Sets what was expected beside what came, in the spec's words, with the first difference marked."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
+from operator import eq
 
 from tickspec.check.report import Failure
-from tickspec.judge import load_expectation, matches
+from tickspec.judge import SameAs, load_expectation, matches
 from tickspec.reports.parting import find_parting
 from tickspec.reports.text import counted, one_line
 from tickspec.spec.describing import describe_command, describe_outcome
 
 _NO_MORE_CALLS = "(no further call)"
+_RULE_TEXT = re.compile(r"^(  Rule: .*\n)(?:    \S.*\n)+(?=\n)", re.MULTILINE)
+_LONGEST_MARKED = 800
+_LONGEST_AGREED = 200
 
 
 @dataclass(frozen=True)
@@ -35,27 +41,47 @@ class _Side:
         return _Side([*self.lines[:-1], _NO_MORE_CALLS, self.lines[-1]], len(self.lines) - 1)
 
     def around(self, context: int) -> tuple[list[str], list[str]]:
-        before, rest = self.lines[: self.at], self.lines[self.at :]
-        return first_lines(before[::-1], context)[::-1], first_lines(rest, context + 1)
+        before, after = self.lines[: self.at], self.lines[self.at + 1 :]
+        return first_lines(before[::-1], context)[::-1], first_lines(after, context)
 
 
 def side_by_side(failure: Failure, context: int) -> list[Row]:
     """Lines further than `context` from the first difference are counted, and not shown."""
-    (expected_before, expected_rest), (got_before, got_rest) = (
-        each.around(context) for each in _sides(failure)
-    )
-    before = list(zip_longest(expected_before, got_before, fillvalue=""))
-    pairs = enumerate([*before, *zip_longest(expected_rest, got_rest, fillvalue="")])
-    return [Row(one_line(expected), one_line(got), at == len(before)) for at, (expected, got) in pairs]
+    sides = _sides(failure)
+    (expected_before, expected_after), (got_before, got_after) = (side.around(context) for side in sides)
+    return [
+        *(Row(*pair) for pair in zip_longest(expected_before, got_before, fillvalue="")),
+        _marked_row(*(side.lines[side.at] for side in sides)),
+        *(Row(*pair) for pair in zip_longest(expected_after, got_after, fillvalue="")),
+    ]
 
 
 def failing_step(failure: Failure) -> str:
     return one_line(failure.step or describe_command(failure.commands[failure.at]))
 
 
+def reproduction(failure: Failure) -> str:
+    """The feature file without the rule's text, for a place that has just shown that. It runs the same."""
+    return _RULE_TEXT.sub(r"\1", failure.gherkin).rstrip()
+
+
 def first_lines(lines: list[str], most: int) -> list[str]:
     left_out = len(lines) - most
-    return lines if left_out <= 1 else [*lines[:most], f"... {counted(left_out, 'more line')}"]
+    shown = lines if left_out <= 1 else [*lines[:most], f"... {counted(left_out, 'more line')}"]
+    return list(map(one_line, shown))
+
+
+def _marked_row(expected: str, got: str) -> Row:
+    """Long lines lose their common start, so that the difference itself is never what is cut."""
+    agreed = _shared(expected, got)
+    if agreed > _LONGEST_AGREED:
+        expected, got = (f"{line[:60]} ... {line[agreed - 60 :]}" for line in (expected, got))
+    return Row(one_line(expected, _LONGEST_MARKED), one_line(got, _LONGEST_MARKED), differs=True)
+
+
+def _shared(left: Sequence[str], right: Sequence[str]) -> int:
+    """The length of the start that both have."""
+    return sum(takewhile(bool, map(eq, left, right)))
 
 
 def _sides(failure: Failure) -> tuple[_Side, _Side]:
@@ -65,6 +91,9 @@ def _sides(failure: Failure) -> tuple[_Side, _Side]:
     )
     expectation = load_expectation(failure.expected)
     expected, got = describe(expectation), describe(failure.got)
+    match expectation:
+        case {"value": SameAs(index)} if index < len(failure.earlier):
+            expected[-1] = f"{describe(failure.earlier[index])[-1]}, as it did before"
     if "breakdown" in failure.got or not isinstance(expectation, dict):
         return _Side(expected, 0), _Side(got, 0)
     expected_trace, got_trace = expectation.get("trace") or [], failure.got.get("trace") or []
@@ -73,8 +102,7 @@ def _sides(failure: Failure) -> tuple[_Side, _Side]:
     if not (isinstance(expected_trace, list) and isinstance(got_trace, list)):
         return _Side(expected, 0), _Side(got, 0)
     parting = find_parting(expected_trace, got_trace, failure.earlier)
-    agreed = zip(describe({"trace": parting.expected}), expected, strict=False)
-    left = _Side(expected, next(at for at, (one, other) in enumerate(agreed) if one != other))
+    left = _Side(expected, _shared(describe({"trace": parting.expected}), expected))
     right = _Side(got, parting.got_at)
     return (
         left.with_calls_ended() if left.is_at_result else left,

@@ -1,4 +1,4 @@
-"""How the features are laid out as a document: a chapter for each system, and a diagram of the eight steps."""
+"""The features as a document: a chapter for each system, and a diagram of the eight steps."""
 
 import re
 from dataclasses import dataclass

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from tickspec import __version__
 from tickspec.check.report import Report
 from tickspec.reports import markup, matrix, standing, verdict
-from tickspec.reports.difference import failing_step
+from tickspec.reports.difference import failing_step, reproduction
 from tickspec.reports.outline import chapters
 from tickspec.reports.rule_list import argument_lines
 from tickspec.reports.text import counted, log_tail, plain
@@ -56,6 +56,7 @@ def _render(template: str, styles: list[str], **values: object) -> str:
         argument_lines=argument_lines,
         counted=counted,
         failing_step=failing_step,
+        reproduction=reproduction,
         log_tail=log_tail,
         timeline=timeline,
     )

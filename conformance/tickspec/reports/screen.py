@@ -24,6 +24,7 @@ STANDING_STYLES = {
 class Screen:
     def __init__(self, console: Console) -> None:
         self._console = console
+        self.width = console.width
 
     def blank(self) -> None:
         self._console.print()
@@ -35,8 +36,8 @@ class Screen:
     def brief(self, *parts: Part) -> None:
         """One line, cut short where a terminal would wrap it."""
         text = self._text(*parts)
-        if self._console.is_terminal and text.cell_len > self._console.width:
-            text.truncate(self._console.width - 3, overflow="crop")
+        if self._console.is_terminal and text.cell_len > self.width:
+            text.truncate(self.width - 3, overflow="crop")
             text.append("...")
         self._console.print(text, soft_wrap=True)
 
@@ -51,7 +52,7 @@ class Screen:
 
     def prose(self, *parts: Part, indent: int = 0, hang: int = 0) -> None:
         """Wrapped to the console. Lines after the first are indented by `hang` more."""
-        width = max(self._console.width - indent - hang, 20)
+        width = max(self.width - indent - hang, 20)
         for place, line in enumerate(self._text(*parts).wrap(self._console, width, overflow="fold")):
             line.rstrip()
             self._console.print(

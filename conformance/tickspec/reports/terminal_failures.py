@@ -1,19 +1,19 @@
 """The failures of a report in the terminal: a few in full, and the rest on a line each."""
 
-import re
+from textwrap import fill
 
 from tickspec.check.report import Failure, Report
-from tickspec.reports.difference import failing_step, side_by_side
+from tickspec.reports.difference import Row, failing_step, reproduction, side_by_side
 from tickspec.reports.rule_list import print_wording
 from tickspec.reports.screen import STANDING_STYLES, Part, Screen
 from tickspec.reports.standing import Standing, failures_that_are
 from tickspec.reports.text import counted, one_line
+from tickspec.reports.timeline import frame_titles
 from tickspec.spec.catalogue import load_rules
 
 _MOST_IN_FULL = 5
 _FEW_ADVISORIES = 2
 _CONTEXT = 5
-_RULE_TEXT = re.compile(r"^(  Rule: .*\n)(?:    \S.*\n)+(?=\n)", re.MULTILINE)
 
 
 def print_failures(report: Report, screen: Screen) -> None:
@@ -49,19 +49,31 @@ def _print_in_full(failure: Failure, standing: Standing, screen: Screen) -> None
     if rule:
         print_wording(rule, screen)
     screen.blank()
-    # The rule's text has just been printed, and the file means the same without it.
-    screen.verbatim(_RULE_TEXT.sub(r"\1", failure.gherkin).rstrip().split("\n"), indent=4)
+    screen.verbatim(reproduction(failure).split("\n"), indent=4)
     screen.blank()
-    screen.prose(("At: ", "bold"), failing_step(failure), indent=2, hang=4)
-    rows: list[list[Part]] = [
-        [("  >", "bold red"), (row.expected, "bold green"), (row.got, "bold red")]
-        if row.differs
-        else ["", row.expected, row.got]
-        for row in side_by_side(failure, _CONTEXT)
-    ]
-    screen.table(["", "expected", "got"], rows)
+    frames = frame_titles(failure)
+    where = (f" ({frames[-1].lower()})" if len(frames) > 1 else "", "dim")
+    screen.prose(("At: ", "bold"), failing_step(failure), where, indent=2, hang=4)
+    _print_difference(side_by_side(failure, _CONTEXT), screen)
     screen.log(failure.log)
     screen.blank()
+
+
+def _print_difference(rows: list[Row], screen: Screen) -> None:
+    """Each side gets half of the room, or more where the other needs less."""
+    room = max(screen.width - len("  >  ") - len("  "), 30)
+    longest_expected, longest_got = max(len(row.expected) for row in rows), max(len(row.got) for row in rows)
+    left = min(longest_expected, max(room // 2, room - longest_got))
+    cells: list[list[Part]] = []
+    for row in rows:
+        expected, got = _hanging(row.expected, left), _hanging(row.got, room - left)
+        marked: list[Part] = [("  >", "bold red"), (expected, "bold green"), (got, "bold red")]
+        cells.append(marked if row.differs else ["", expected, got])
+    screen.table(["", "expected", "got"], cells)
+
+
+def _hanging(line: str, width: int) -> str:
+    return fill(line, width, subsequent_indent=" " * 6, break_on_hyphens=False)
 
 
 def _print_folded(

@@ -28,11 +28,21 @@ class Frame:
     moments: list[Moment] = field(default_factory=list)
 
 
+def frame_titles(failure: Failure) -> list[str]:
+    ticks = [_TICKS[each["op"]] for each in failure.commands[: failure.at + 1] if each["op"] in _TICKS]
+    return [f"{tick} {number}" for number, tick in enumerate(ticks, 1)]
+
+
 def timeline(failure: Failure) -> list[Frame]:
-    frames = [Frame("Setup")]
+    frames, titles, hooks = [Frame("Setup")], iter(frame_titles(failure)), set()
     for at, command in enumerate(failure.commands[: failure.at + 1]):
         if command["op"] in _TICKS:
-            frames.append(Frame(f"{_TICKS[command['op']]} {len(frames)}"))
+            frames.append(Frame(next(titles)))
+        if command["op"] == "hook" and command["hook"] not in hooks:
+            hooks.add(command["hook"])
+            # A new function that does nothing is told well enough by the command that registers it.
+            if command.keys() == {"op", "hook"} and at < failure.at:
+                continue
         difference = side_by_side(failure, _CONTEXT) if at == failure.at else []
         frames[-1].moments.append(Moment(describe_command(command), _outcome(failure, at), difference))
     return [frame for frame in frames if frame.moments]
@@ -45,5 +55,5 @@ def _outcome(failure: Failure, at: int) -> list[str]:
         return []
     command, scripts = failure.commands[at], failure.commands[:at] if outcome.get("trace") else []
     *calls, result = describe_outcome(outcome, command, scripts)
-    lines = first_lines(calls, _CONTEXT) + ([] if [result] == describe_outcome({}, command) else [result])
-    return list(map(one_line, lines))
+    is_usual = [result] == describe_outcome({}, command)
+    return first_lines(calls, _CONTEXT) + ([] if is_usual else [one_line(result)])

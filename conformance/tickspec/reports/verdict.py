@@ -19,9 +19,12 @@ def backend_title(report: Report) -> str:
 
 def verdict_detail(report: Report) -> str:
     """The backend, the options that narrow or sharpen the run, and the counts."""
-    flags = " ".join(option_flags(report.options))
-    counts = _scenario_counts(report) if report.options.replay else _rule_counts(report)
-    return f"{backend_title(report)}{f' ({flags})' if flags else ''}: {counts}."
+    return f"{backend_title(report)}{_bracketed_options(report)}: {_counts(report)}."
+
+
+def counts_and_options(report: Report) -> str:
+    """For a place where the backend is already named."""
+    return f"{_counts(report)}{_bracketed_options(report)}."
 
 
 def option_flags(options: Options) -> list[str]:
@@ -36,18 +39,26 @@ def option_flags(options: Options) -> list[str]:
 
 def work_done(report: Report) -> str:
     totals = report.totals
-    kinds = {
-        "scenario": totals.scenarios,
-        "Hypothesis case": totals.hypothesis_cases,
-        "seeded case": totals.seeded_cases,
-    }
-    cases = ", ".join(counted(number, noun) for noun, number in kinds.items() if number)
+    generated = totals.hypothesis_cases + totals.seeded_cases
+    kinds = {"scenario": totals.scenarios, "generated case": generated}
+    cases = " and ".join(counted(number, noun) for noun, number in kinds.items() if number)
     return f"{cases or 'No case'}: {counted(totals.commands, 'command')} in {totals.seconds:.1f} s."
+
+
+def _bracketed_options(report: Report) -> str:
+    flags = option_flags(report.options)
+    return f" ({' '.join(flags)})" if flags else ""
+
+
+def _counts(report: Report) -> str:
+    return _scenario_counts(report) if report.options.replay else _rule_counts(report)
 
 
 def _scenario_counts(report: Report) -> str:
     failed = len(report.failures)
-    return f"{counted(report.totals.scenarios - failed, 'scenario')} passed, {failed} failed"
+    counts = f"{counted(report.totals.scenarios - failed, 'scenario')} passed, {failed} failed"
+    left_out = report.verdict == "fails" and not failed
+    return f"{counts}, and some not run, which --require-all forbids" if left_out else counts
 
 
 def _rule_counts(report: Report) -> str:
