@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from transitions import EventData, Machine, State
+from transitions import Machine, State
 
 from tickspec.adapter import Guard, Hooks
 
@@ -42,7 +42,7 @@ class TickedMachine:
         self.machine.trigger(f"to_{to}", context)
 
     def on_change(self, listener: Callable[[str, str, Any], object]) -> Callable[[], None]:
-        def changed(event: EventData) -> None:
+        def changed(event: Any) -> None:
             listener(event.transition.source, event.transition.dest, *event.args)
 
         def unsubscribe() -> None:
@@ -52,15 +52,15 @@ class TickedMachine:
         self.machine.after_state_change = [*self.machine.after_state_change, changed]
         return unsubscribe
 
-    def _condition(self, guard: Guard) -> Callable[[EventData], bool]:
+    def _condition(self, guard: Guard) -> Callable[[Any], bool]:
         return lambda event: guard.when(event.args[0], self.time)
 
-    def _enter(self, event: EventData) -> None:
+    def _enter(self, event: Any) -> None:
         self.time = 0.0
         self._entries += 1
         if hook := self.hooks[event.transition.dest].enter:
             hook(event.args[0], self.time, event.transition.source)
 
-    def _exit(self, event: EventData) -> None:
+    def _exit(self, event: Any) -> None:
         if hook := self.hooks[event.transition.source].exit:
             hook(event.args[0], self.time, event.transition.dest)
