@@ -71,11 +71,12 @@ Feature: Gameplay FSM: building and starting
       Then it succeeds
 
       Examples:
-        | from  | to     |
-        | chase | sleep  |
-        | sleep | patrol |
-        | *     | sleep  |
-        | chase | *      |
+        | from   | to     |
+        | patrol | sleep  |
+        | chase  | sleep  |
+        | sleep  | patrol |
+        | *      | sleep  |
+        | chase  | *      |
 
     Scenario: The only guard is misspelt
       When a machine is built with the states "patrol", "chase"

@@ -149,12 +149,15 @@ Feature: Gameplay FSM: updates, time and guards
 
     Why: The state has just looked at the world, so its own decision comes before the general rules.
 
-    Scenario: The patrol decides to give chase
+    Scenario: The patrol decides to give chase, and the chase to give up
       Given a machine with the states "patrol", "chase"
       And a hook "walk" on updating "patrol" that returns "chase"
+      And a hook "run" on updating "chase" that returns "patrol"
       When the machine is started
       And the machine is updated
       Then the machine is in "chase"
+      When the machine is updated
+      Then the machine is in "patrol"
 
     Scenario: The state's choice beats guards that would pass
       Given a machine with the states "patrol", "chase", "sleep"
@@ -231,6 +234,14 @@ Feature: Gameplay FSM: updates, time and guards
       And the machine is updated by 0
       Then the machine is in "sleep"
 
+    Scenario: A second visit asks from the top again
+      When the machine is started
+      Given "is bored" now passes
+      When the machine is updated
+      And the machine is sent to "patrol"
+      And the machine is updated
+      Then the calls are "is hurt", "sees thief", "is bored"
+
     Scenario: Two guards lead to one state
       Given a guard "hears alarm" from "patrol" to "chase" that passes
       When the machine is started
@@ -277,6 +288,14 @@ Feature: Gameplay FSM: updates, time and guards
       Given a machine with the states "patrol", "chase", "dead"
       And a guard "sees thief" from "patrol" to "chase"
       And a guard "has no health" from "*" to "dead" that passes
+      When the machine is started
+      And the machine is updated
+      Then the machine is in "dead"
+
+    Scenario: A wildcard at the top of the list comes first
+      Given a machine with the states "patrol", "chase", "dead"
+      And a guard "has no health" from "*" to "dead" that passes
+      And a guard "sees thief" from "patrol" to "chase" that passes
       When the machine is started
       And the machine is updated
       Then the machine is in "dead"

@@ -80,6 +80,12 @@ Feature: Gameplay FSM: inside a hook
         """
       And the machine is in "chase" at time 0
 
+    Scenario: A false alarm leads back to the patrol
+      Given "decide" now sends the machine to "patrol"
+      When the machine is started
+      And the machine is sent to "alert"
+      Then the machine is in "patrol"
+
     Scenario Outline: An alert raised by <cause> ends in the chase too
       Given <leaving>
       When the machine is started

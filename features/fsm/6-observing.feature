@@ -39,8 +39,8 @@ Feature: Gameplay FSM: looking at a machine
       Then a snapshot shows it not running
       When the machine is started
       Then a snapshot shows it running in "patrol" at time 0
-      When the machine is updated by 0.75
-      Then a snapshot shows it running in "patrol" at time 0.75
+      When the machine is updated by 0.015625
+      Then a snapshot shows it running in "patrol" at time 0.015625
       When the machine is sent to "chase"
       Then a snapshot shows it running in "chase" at time 0
 
@@ -79,6 +79,13 @@ Feature: Gameplay FSM: looking at a machine
       Then the machine "north" is in "patrol" at time 2
       When the machine "north" is sent to "chase"
       Then the machine "south" is in "patrol" at time 0.5
+
+    Scenario: Both sentries have all of the definition
+      Given a guard "hears alarm" from "*" to "chase" that passes
+      And a machine "south" from the same definition
+      When the machine "south" is started
+      And the machine "south" is updated
+      Then the machine "south" is in "chase"
 
     Scenario: A latecomer starts at the beginning
       When the machine "north" is started

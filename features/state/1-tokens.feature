@@ -83,7 +83,7 @@ Feature: World states: tokens and errors
     Scenario: No variants at all
       When a state "Level" is defined with no variants
       Then it throws the error "state-default-required"
-      When a state "Weather" is defined with the variants "sun"
+      When a state "Weather" is defined with the variants "sun", "rain"
       Then it succeeds
 
     Scenario Outline: A variant repeats <where>
@@ -107,9 +107,8 @@ Feature: World states: tokens and errors
     treats as special.
 
     Scenario Outline: A variant named "<text>"
-      When a state "Level" is defined with the variants "menu", "<text>"
-      Then the token has the name "Level", the variants "menu", "<text>", the default "menu" and the indices 0, 1
-      Given an entity "gate" scoped to entering "<text>"
+      Given a state "Level" with the variants "menu", "<text>"
+      And an entity "gate" scoped to entering "<text>"
       And a callback "load" on entering "<text>"
       When "<text>" is requested
       And a frame runs

@@ -124,6 +124,12 @@ Feature: World states: requests
       And a frame runs
       Then only "save" is called
 
+    Scenario: A callback changes its mind too
+      Given a callback "skip" on entering "play" that requests "menu", then requests "credits"
+      When "play" is requested
+      And a frame runs 2 times
+      Then "Level" is "credits"
+
   @request.worlds-apart @MUST @needs-state.worlds
   Rule: Worlds keep to themselves
     Worlds share tokens and callbacks and nothing else. A request, frame, error or disposal in one

@@ -63,10 +63,10 @@ Feature: World states: the eight steps
       Given a state "Level" with the variants "menu", "play"
 
     Scenario: Asking for the menu in the menu
-      Given a callback "save" on exiting "menu"
-      And a callback "show title" on entering "menu"
-      And an entity "logo" scoped to exiting "menu"
+      Given an entity "logo" scoped to exiting "menu"
       And an entity "curtain" scoped to entering "menu"
+      And a callback "save" on exiting "menu"
+      And a callback "show title" on entering "menu"
       When "menu" is requested
       And a frame runs
       Then nothing is called
@@ -183,14 +183,18 @@ Feature: World states: the eight steps
 
     Background:
       Given a state "Level" with the variants "play", "menu"
+      And a world with the plugin
 
-    Scenario: A retry calls both callbacks
+    Scenario: Each retry calls both callbacks
       Given a callback "save" on exiting "play"
       And a callback "load" on entering "play"
       When "play" is forced
       And a frame runs
       Then the calls are "save", "load"
       And "Level" is "play"
+      When "play" is forced
+      And a frame runs
+      Then the calls are "save", "load"
 
     Scenario: A retry clears the level away
       Given an entity "goblin" scoped to exiting "play"
@@ -321,6 +325,7 @@ Feature: World states: the eight steps
 
     Background:
       Given a state "Level" with the variants "play", "menu"
+      And a world with the plugin
 
     Scenario Outline: A retry asks for another on <edge> the level
       Given a callback "try again" on <edge> "play" that forces "play" once
@@ -422,6 +427,15 @@ Feature: World states: the eight steps
       And a frame runs
       Then "Weather" is "rain"
       And the previous "Weather" is "sun"
+
+    Scenario: A callback restarts a later token, and its own is served once
+      Given a callback "new day" on entering "play" that forces "sun"
+      And a callback "sunset" on exiting "sun"
+      When "play" is forced
+      And a frame runs
+      Then the calls are "new day", "sunset"
+      When a frame runs
+      Then nothing is called
 
     Scenario: An earlier token that has just changed keeps the new request
       Given a callback "call it off" on entering "rain" that requests "menu"

@@ -49,6 +49,14 @@ Feature: World states: scoped entities
       And a frame runs
       Then "new logo" is gone
 
+    Scenario: What an enter callback builds goes when the level ends
+      Given a callback "build" on entering "play" that spawns "goblin", then scopes "goblin" to exiting "play"
+      When "play" is requested
+      And a frame runs
+      And "over" is requested
+      And a frame runs
+      Then "goblin" is gone
+
   @scope.enter @MUST
   Rule: An enter scope ends when its variant is entered
     Every entity scoped to the entry of a variant is despawned when its token enters that variant. One
@@ -147,15 +155,12 @@ Feature: World states: scoped entities
       Given a state "Level" with the variants "menu", "play", "over"
 
     Scenario Outline: A second scope, to <edge>, is refused
-      Given an entity "goblin" scoped to exiting "play"
-      When "goblin" is scoped to <edge>
+      Given an entity "logo" scoped to exiting "menu"
+      When "logo" is scoped to <edge>
       Then it throws the error "component-already-present"
-      When "play" is requested
-      And a frame runs
-      Then "goblin" is alive
       When "over" is requested
       And a frame runs
-      Then "goblin" is gone
+      Then "logo" is gone
 
       Examples:
         | edge            |
@@ -163,7 +168,7 @@ Feature: World states: scoped entities
         | exiting "menu"  |
         | entering "play" |
 
-    Scenario: An enter scope takes the place too
+    Scenario: A scope that was refused never fires
       Given an entity "health bar" scoped to entering "over"
       When "health bar" is scoped to entering "play"
       Then it throws the error "component-already-present"
@@ -273,7 +278,7 @@ Feature: World states: scoped entities
         | entering "play" | exiting "menu"  |
         | entering "play" | entering "play" |
 
-    Scenario: What a retry builds lasts until the level ends
+    Scenario: What a level builds outlives the entry, in a retry too
       Given a callback "build" on entering "play" that spawns "goblin", then scopes "goblin" to exiting "play"
       When "play" is requested
       And a frame runs
@@ -281,9 +286,6 @@ Feature: World states: scoped entities
       When "play" is forced
       And a frame runs
       Then "goblin" is alive
-      When "menu" is requested
-      And a frame runs
-      Then "goblin" is gone
 
   @scope.marker @MUST @needs-state.inspect
   Rule: A scope is a component

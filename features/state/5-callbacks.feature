@@ -34,7 +34,8 @@ Feature: World states: callbacks
         | entering "play" |
 
     Scenario: The callbacks of other edges stay silent
-      Given a callback "show title" on entering "menu"
+      Given a world with the plugin
+      And a callback "show title" on entering "menu"
       And a callback "save" on exiting "play"
       And a callback "mourn" on entering "over"
       And a callback "forget" on exiting "over"
@@ -212,8 +213,8 @@ Feature: World states: callbacks
       And the label for exiting "menu" of "Level" is as before
 
     Scenario Outline: Labels differ for names that contain "<joint>"
-      Given a state "Level" with the variants "boss<joint>fight"
-      And a state "Level<joint>boss" with the variants "fight"
+      Given a state "Level" with the variants "menu", "boss<joint>fight"
+      And a state "Level<joint>boss" with the variants "asleep", "fight"
       Then the label for entering "boss<joint>fight" is new
       And the label for entering "fight" is new
       And the label for exiting "boss<joint>fight" is new

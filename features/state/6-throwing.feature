@@ -188,13 +188,13 @@ Feature: World states: when a callback throws
 
     Scenario: The game asks for a way out after the error
       Given a callback "load" on entering "play" that throws "missing file"
-      And a callback "show title" on entering "menu"
+      And a callback "apologise" on entering "over"
       When "play" is forced
       And a frame runs
       Then the frame fails with "missing file"
-      When "menu" is requested
+      When "over" is requested
       And a frame runs
-      Then only "show title" is called
+      Then only "apologise" is called
 
     Scenario: The request can be seen after the error
       Given a callback "load" on entering "play" that throws "missing file"

@@ -106,7 +106,8 @@ Feature: World states: the plugin
       Then it returns the error "state-not-registered"
 
     Scenario: A pending request dies with the plugin
-      Given a callback "load" on entering "play"
+      Given a callback "save" on exiting "menu"
+      And a callback "load" on entering "play"
       When "play" is requested
       And the plugin is disposed of
       Then nothing is called

@@ -12,7 +12,9 @@ from tickspec.spec.steps.results import write_fact, write_result
 from tickspec.spec.steps.scripts import write_behaviour
 from tickspec.spec.steps.text import as_json, visible
 from tickspec.spec.steps.traces import TraceWriter, without_nulls
-from tickspec.spec.steps.vocabulary import CALLS_HOOKS
+from tickspec.spec.steps.vocabulary import CALLS_HOOKS, READS
+
+_GIVE_A_VALUE = frozenset(phrase.fixed["op"] for phrase in READS)
 
 
 def describe_command(command: Command) -> str:
@@ -62,6 +64,6 @@ def _result(result: Record, command: Command, cast: Cast) -> str:
             return "it gets a label that no other edge had"
         case {"value": value} if value == ANY_TEXT:
             return "it gets some text"
-    if not given and "value" in result and result["value"] is None:
-        return write_fact(command, {"value": None}, cast) or "it succeeds"
+    if not given and result.get("value", ANYTHING) is None and command["op"] in _GIVE_A_VALUE:
+        given = {"value": None}
     return write_fact(command, given, cast) or write_result(given) or f"the backend reports {as_json(given)}"

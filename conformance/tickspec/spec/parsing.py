@@ -14,7 +14,7 @@ Node = dict[str, Any]
 RuleFinder = Callable[[list[Node]], str | None]
 """Gives the id of the rule that some tags name, the innermost tag coming last."""
 
-_MISSPELT_KEYWORD = re.compile(r"^\s*(given|when|then|and|but)\b.*", re.IGNORECASE | re.MULTILINE)
+_MISSPELT_KEYWORD = re.compile(r"^\s*(given|when|then)\b.*", re.IGNORECASE | re.MULTILINE)
 
 
 def parse_feature(text: str, path: str) -> Node:
@@ -80,11 +80,12 @@ def _filled(text: str, row: dict[str, str]) -> str:
 
 def _steps(node: Node, path: str, row: dict[str, str]) -> list[Step]:
     # To Gherkin, a first step with a misspelt keyword is a description, and would be passed over.
-    if (lost := _MISSPELT_KEYWORD.search(node["description"])) and '"' in lost[0]:
-        raise KitError(
-            f"{path}:{node['location']['line']}: {lost[0].strip()!r} is not read as a step. "
-            f"Start it with `{lost[1].capitalize()}` and a space."
-        )
+    for lost in _MISSPELT_KEYWORD.finditer(node["description"]):
+        if not lost[0].rstrip().endswith("."):
+            raise KitError(
+                f"{path}:{node['location']['line']}: {lost[0].strip()!r} is not read as a step. "
+                f"Start it with `{lost[1].capitalize()}` and a space. If it is prose, end it with a dot."
+            )
     for step in node["steps"]:
         if "dataTable" in step:
             raise KitError(f"{path}:{step['location']['line']}: No step takes a table. Remove it.")

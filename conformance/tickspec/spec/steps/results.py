@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tickspec.judge import ANY_TEXT, DiffersFrom, Expectation, SameAs
+from tickspec.judge import DiffersFrom, Expectation, SameAs
 from tickspec.protocol import Command
 from tickspec.spec.steps.cast import Cast
 from tickspec.spec.steps.phrase import Phrase, Record, read_any, write_any
@@ -50,4 +50,4 @@ def compared_value(command: Command, how: str, count: int, earlier: Sequence[Com
     for at, other in enumerate(earlier):
         if other["op"] == command["op"] and other != command:
             firsts.setdefault((other["state"], other["edge"], other["variant"]), at)
-    return DiffersFrom(list(firsts.values())) if firsts else ANY_TEXT
+    return DiffersFrom(list(firsts.values()))

@@ -34,7 +34,12 @@ def _fact(op: str, template: str, meaning: str, value: Record) -> Phrase:
 
 STATE_STEPS = (
     _op("define", "a state {state}[ is defined] with the variants {variants:names}", "Defines a token."),
-    _op("define", "a state {state}[ is defined] with no variants", "Tries to.", variants=[]),
+    _op(
+        "define",
+        "a state {state}[ is defined] with no variants",
+        "Tries to define one with an empty list.",
+        variants=[],
+    ),
     _step("world", "a world[ {world}] with the plugin", "Makes a world and installs the plugin."),
     _op("world", "a world[ {world}] without the plugin", "Makes a bare world."),
     _op("install", f"the plugin is installed{_IN}{_HANDLE}", "Installs it and keeps its disposer."),
