@@ -39,8 +39,8 @@ Feature: Gameplay FSM: looking at a machine
       Then a snapshot shows it not running
       When the machine is started
       Then a snapshot shows it running in "patrol" at time 0
-      When the machine is updated by 0.015625
-      Then a snapshot shows it running in "patrol" at time 0.015625
+      When the machine is updated by 0.75
+      Then a snapshot shows it running in "patrol" at time 0.75
       When the machine is sent to "chase"
       Then a snapshot shows it running in "chase" at time 0
 

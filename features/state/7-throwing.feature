@@ -72,12 +72,12 @@ Feature: World states: when a callback throws
 
     Scenario Outline: Loading fails after the level has gone, in a <asked> transition
       Given a state "Level" with the variants "menu", "play", "over"
-      And an entity "goblin" scoped to exiting "play"
-      And an entity "health bar" scoped to entering "over"
-      And a callback "load" on entering "over" that throws "missing file"
       When "play" is requested
       And a frame runs
-      And "over" is <asked>
+      Given an entity "goblin" scoped to exiting "play"
+      And an entity "health bar" scoped to entering "over"
+      And a callback "load" on entering "over" that throws "missing file"
+      When "over" is <asked>
       And a frame runs
       Then the frame fails with "missing file"
       And "Level" is "over"
@@ -130,13 +130,13 @@ Feature: World states: when a callback throws
 
     Scenario: A request that had to wait keeps its force
       Given a callback "save" on exiting "menu" that throws "disk full"
-      And a callback "sunrise" on entering "sun"
+      And a callback "sunset" on exiting "sun"
       When "play" is requested
       And "sun" is forced
       And a frame runs
       Then the frame fails with "disk full"
       When a frame runs
-      Then only "sunrise" is called
+      Then only "sunset" is called
 
   @throw.request-stays @MUST @needs-throw
   Rule: The request outlives the error
