@@ -33,11 +33,14 @@ class LateClock(MachineCalls):
 class SlowLeak(WorldCalls):
     """What it keeps over a reset is out of the first probe's sight."""
 
-    defined = 0
+    resets = 0
+
+    def reset(self):
+        super().reset()
+        self.resets += 1
 
     def define(self, name, variants):
-        self.defined += 1
-        return super().define(name, variants[::-1] if self.defined > 12 else variants)
+        return super().define(name, variants[::-1] if self.resets > 8 else variants)
 
 
 class NoCounts(WorldCalls):

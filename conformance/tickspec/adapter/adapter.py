@@ -25,15 +25,17 @@ class Adapter:
         withheld = set(without)
         capabilities = [each for each in _capabilities(state, fsm) if each not in withheld]
         self._hello = {"protocol": VERSION, "name": name, "version": version, "capabilities": capabilities}
+        # It outlives a reset, so that a callback which the library has kept gives itself away.
+        self._trace: list[dict[str, Any]] = []
         self._forget()
 
     def run(self, commands: Iterable[Command]) -> list[Outcome]:
         outcomes = []
         for command in commands:
             outcome = self._perform(command)
-            stage = self._stage
-            if stage.trace:
-                outcome["trace"], stage.trace = stage.trace, []
+            if self._trace:
+                outcome["trace"] = self._trace.copy()
+                self._trace.clear()
             outcomes.append(outcome)
         return outcomes
 
@@ -57,7 +59,7 @@ class Adapter:
         return fields or {"message": f"{type(error).__name__}: {error}"}
 
     def _forget(self) -> None:
-        self._stage = stage = Stage(self._perform)
+        stage = Stage(self._perform, self._trace)
         owners = [stage, self._state and StateOps(self._state, stage), self._fsm and FsmOps(self._fsm, stage)]
         self._operations: dict[str, Callable[[Command], Outcome]] = {
             name.removeprefix("op_"): getattr(owner, name)

@@ -87,9 +87,8 @@ class Hook:
 class Stage:
     """Everything that `reset` forgets."""
 
-    def __init__(self, perform: Callable[[Command], Outcome]) -> None:
-        self.perform = perform
-        self.trace: list[dict[str, Any]] = []
+    def __init__(self, perform: Callable[[Command], Outcome], trace: list[dict[str, Any]]) -> None:
+        self.perform, self.trace = perform, trace
         self.hooks, self.handles = Names(), Names()
         self.tokens, self.worlds, self.entities = Names(), Names(), Names()
         self.machines, self.definitions, self.contexts, self.snapshots = Names(), Names(), Names(), Names()

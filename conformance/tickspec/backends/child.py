@@ -9,7 +9,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from threading import Semaphore, Thread
+from threading import Event, Semaphore, Thread
 from typing import IO
 
 import psutil
@@ -43,7 +43,7 @@ class Child:
         self._requests: SimpleQueue[bytes | None] = SimpleQueue()
         self._replies: SimpleQueue[bytes | ProtocolError | None] = SimpleQueue()
         self._may_reply = Semaphore(0)
-        self._has_ended = False
+        self._ended = Event()
         self._threads = [
             Thread(target=self._write, args=[self._process.stdin], daemon=True),
             Thread(target=self._read_output, args=[self._process.stdout], daemon=True),
@@ -86,9 +86,6 @@ class Child:
 
     def kill(self) -> str:
         """End it and all that it started, and give the end of its log."""
-        self._has_ended = True
-        self._may_reply.release()
-        self._requests.put(None)
         doomed = self._descendants()
         if sys.platform != "win32":
             with suppress(ProcessLookupError, PermissionError):
@@ -98,6 +95,9 @@ class Child:
             with suppress(psutil.Error):
                 process.kill()
         self._process.wait()
+        self._ended.set()
+        self._may_reply.release()
+        self._requests.put(None)
         for thread in self._threads:
             thread.join(5 * _GLANCE)
         text = (self._log + self._unfinished_line)[-_LOG_BYTES:].decode(errors="replace")
@@ -135,6 +135,8 @@ class Child:
                     self._replies.put(
                         ProtocolError(f"{message} End each line, and send only what is asked for.")
                     )
+                    # Closing the pipe now would fill its log with complaints about that.
+                    self._ended.wait()
                     return
                 if newline:
                     whole_lines, newline, start_of_line = rest.rpartition(b"\n")
@@ -152,7 +154,7 @@ class Child:
         for line in filter(None, lines.split(b"\n")):
             if _REPLY_MARK not in line:
                 self._add_to_log(line + b"\n")
-            elif not self._has_ended:
+            elif not self._ended.is_set():
                 # One reply for each request, so that a flood of them waits in the pipe.
                 self._may_reply.acquire()
                 self._replies.put(line)

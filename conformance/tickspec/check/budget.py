@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tickspec.check.report import Effort
 
 _TENTHS: dict[Effort, int] = {"quick": 1, "normal": 10, "thorough": 100}
-_SEEDED_WORK = {"state": 200_000, "fsm": 125_000}
+_SEEDED_WORK = {"state": 240_000, "fsm": 90_000}
 
 
 @dataclass(frozen=True)

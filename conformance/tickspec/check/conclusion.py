@@ -1,5 +1,6 @@
 """Turns however a run ended into a report."""
 
+import gc
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -10,6 +11,8 @@ from tickspec.check.report import FORMAT, BackendInfo, Failure, Options, Report,
 from tickspec.check.runner import Runner
 from tickspec.errors import BackendError
 from tickspec.protocol import CAPABILITIES
+
+_ALLOCATIONS_A_COLLECTION = 50_000
 
 
 @dataclass
@@ -53,6 +56,9 @@ class Ending:
 
 def run_to_the_end(session: Session, work: Callable[[Runner], None]) -> Ending:
     ending, began = Ending(), time.perf_counter()
+    # A run makes millions of small objects, and at the usual pace the collector takes a sixth of its time.
+    pace = gc.get_threshold()
+    gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
     try:
         runner = Runner(session)
         greeting = runner.greeting
@@ -66,5 +72,7 @@ def run_to_the_end(session: Session, work: Callable[[Runner], None]) -> Ending:
     except KeyboardInterrupt:
         ending.problem = "Interrupted. The results so far are kept; run again for a verdict."
         ending.interrupted = True
+    finally:
+        gc.set_threshold(*pace)
     ending.totals.seconds = round(time.perf_counter() - began, 3)
     return ending

@@ -51,6 +51,10 @@ class Model:
     """The SHOULDs that have a situation. Where a case needs several, the first is charged."""
     LIMITS: ClassVar[dict[str, int]]
     """How much of each thing a whole case may use. More is left open."""
+    _operations: ClassVar[dict[str, Callable[[Any, Command], Outcome]]]
+
+    def __init_subclass__(cls) -> None:
+        cls._operations = {name[3:]: getattr(cls, name) for name in dir(cls) if name.startswith("op_")}
 
     def __init__(self, bounds: Bounds) -> None:
         self.bounds = bounds
@@ -80,11 +84,9 @@ class Model:
         return Prediction(outcome, self.claim, self._rules, self._details, self._situations)
 
     def _perform(self, command: Command) -> Outcome:
-        operation: Callable[[Command], Outcome] = getattr(self, "op_" + command["op"], self._foreign)
-        return operation(command)
-
-    def _foreign(self, command: Command) -> Outcome:
-        self.refuse(f"{command['op']} is no command of this system")
+        if (operation := self._operations.get(command["op"])) is None:
+            self.refuse(f"{command['op']} is no command of this system")
+        return operation(self, command)
 
     def op_hook(self, command: Command) -> Outcome:
         hook = Hook(command.get("do") or (), command.get("returns"), bool(command.get("once")))

@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 class Theme(NamedTuple):
-    """A *crowd* has as many of one thing as the rules allow. A *drill* tries hard names against each other."""
+    """A *crowd* has as many of one thing as the rules allow. A *drill* sets hard names side by side."""
 
     name: str = ""
     turn: int = 0

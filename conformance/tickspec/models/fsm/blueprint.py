@@ -38,8 +38,8 @@ def draw_blueprint(choose: Choices, theme: Theme, new_hook: Callable[[str], str]
             return _ring(choose, new_hook)
         case "lookalikes":
             family = [name for name in theme.in_turn(names.FAMILIES) if name not in OPEN_NAMES]
-            states = choose.some(family, len(family))
-            return _fully_hooked(states, choose.some(permutations(states, 2), len(states) ** 2), new_hook)
+            family = choose.some(family, len(family))
+            return _fully_hooked(family, choose.some(permutations(family, 2), len(family) ** 2), new_hook)
         case "collisions":
             joints = names.SEPARATORS[theme.turn % _JOINT_BATCHES :: _JOINT_BATCHES]
             pairs = [pair for j in joints for pair in ((f"idle{j}and", "chase"), ("idle", f"and{j}chase"))]
@@ -77,7 +77,7 @@ def _fully_hooked(
 
 
 def _ring(choose: Choices, new_hook: Callable[[str], str]) -> Blueprint:
-    """Hundreds of states, each with a guard to the next. A few hooks serve them all, and seven is no power of two."""
+    """Hundreds of states, each with a guard to the next. Seven hooks serve them, since no mask hides 7."""
     rooms = [names.numbered_room(number) for number in range(choose.size(MOST_STATES))]
     hooks = [{role: new_hook(role) for role in (*ROLES, "guard")} for _ in range(7)]
     states = [

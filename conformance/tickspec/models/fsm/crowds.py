@@ -30,8 +30,8 @@ class FsmMoves(UsualMoves):
     def _swell_lookalikes(self) -> None:
         self._swell_collisions()
         known = self.blueprints[self.machine]
-        for state in known.focus:
-            self.return_from_update(state, once=True)
+        for name in known.focus:
+            self.return_from_update(name, once=True)
             self.ask_is(self.machine)
         for state in known.states:
             alone = blueprint.Blueprint(state["name"], [state], [], [])

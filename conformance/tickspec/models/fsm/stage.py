@@ -119,7 +119,7 @@ class Stage(Moves[FsmModel]):
         return [guard for guard in self.blueprints[machine].guards if guard["from"] in sources]
 
     def advance(self, machine: str, context: str | None = None) -> bool:
-        """Update it. Hooks that would lead it to where it is are emptied first, which is cheaper than a refusal."""
+        """Update it, first emptying hooks that lead to where it is. That is cheaper than a refusal."""
         here, hooks = self.current(machine), self.model.hooks
         for guard in self.blueprints[machine].guards if "fsm.self-guard" not in self.situations else ():
             if (
