@@ -5,10 +5,13 @@ import random
 import statistics
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple, get_args
 
 from tests.faults import FAULTS, VARIANTS
 from tickspec.backends.in_process import InProcessSession
+from tickspec.check.expected import ExpectedFailures, read_expected
 from tickspec.check.report import Effort, Method, Options
 from tickspec.check.run import run_check
 
@@ -20,6 +23,7 @@ SPECIMENS = FAULTS | VARIANTS
 class Run(NamedTuple):
     name: str
     options: Options
+    expected: ExpectedFailures | None = None
 
 
 class Result(NamedTuple):
@@ -30,6 +34,8 @@ class Result(NamedTuple):
     commands: int
     """The length of the first reproduction."""
     problem: str
+    written: ExpectedFailures | None = None
+    """What `--write-expect` makes of this run."""
 
     @property
     def specimen(self):
@@ -53,13 +59,20 @@ class Line(NamedTuple):
 def perform(run):
     session = InProcessSession(SPECIMENS[run.name].backend)
     try:
-        report = run_check(session, run.options)
+        report = run_check(session, run.options, expected=run.expected)
     finally:
         session.close()
     levels = {rule.id: rule.level for rule in report.rules}
     failed = {failure.rule: levels[failure.rule] for failure in report.failures}
     commands = len(report.failures[0].commands) if report.failures else 0
-    return Result(run, report.verdict, failed, commands, report.problem)
+    return Result(run, report.verdict, failed, commands, report.problem, written_from(report))
+
+
+def written_from(report):
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "expected.txt")
+        file.write_text(ExpectedFailures().rewritten_from(report), encoding="utf-8")
+        return read_expected(file)
 
 
 def fault_lines(results):
@@ -105,6 +118,19 @@ def method_line(method, rules, results):
     )
 
 
+def rerun_line(results):
+    red = [
+        f"{each.run.name}: {each.problem or ', '.join(each.failed)}"
+        for each in results
+        if each.verdict != "conforms"
+    ]
+    return Line(
+        not red,
+        f"reruns that pass with the written expected failures: {len(results) - len(red)} of {len(results)}",
+        red,
+    )
+
+
 def perform_until_caught(runs):
     """One caught fault settles a rule, so its others need not run."""
     for run in runs:
@@ -129,6 +155,10 @@ def score(pool, names, arguments):
         yield from fault_lines(results)
         if arguments.only:
             yield method_line(arguments.only, by_rule, results)
+        if arguments.rerun:
+            yield rerun_line(
+                list(pool.map(perform, [each.run._replace(expected=each.written) for each in results]))
+            )
     seeds = range(arguments.seeds)
     if runs := [Run(name, Options(seed, **options)) for name in names if name in VARIANTS for seed in seeds]:
         yield from variant_lines(list(pool.map(perform, runs)))
@@ -157,6 +187,7 @@ def parse(argv):
     add("--seeds", type=count, default=20, metavar="N", help="seeds for each variant; default: 20")
     add("--jobs", type=count, metavar="N", help="processes; default: one for each core")
     add("--no-alone", dest="alone", action="store_false", help="do not score each method alone")
+    add("--no-rerun", dest="rerun", action="store_false", help="do not rerun with expected failures")
     arguments = parser.parse_args(argv)
     groups = {"faults": FAULTS, "variants": VARIANTS}
     names = list(dict.fromkeys(it for name in arguments.names or groups for it in groups.get(name, [name])))

@@ -111,13 +111,16 @@ def test_what_is_skipped_or_partly_checked_says_why():
         ADVISORY,
         expected=["pipeline.order"],
         unchecked={"error.codes": "needs state.codes"},
-        in_part={"fsm.go": "1 of its 3 scenarios need throw"},
+        in_part={"fsm.go": "needs throw for 1 of its 3 scenarios"},
     )
     messages = {name: mark.get("message") for name, mark in marked(subject, "skipped").items()}
     assert messages["error.codes"] == "Not checked: needs state.codes"
     assert messages["pipeline.order"].startswith("Expected failure")
     assert messages["callback.order"].startswith("Advisory")
-    assert marked(subject, "system-out")["fsm.go"].text == "Checked in part: 1 of its 3 scenarios need throw"
+    assert (
+        marked(subject, "system-out")["fsm.go"].text
+        == "Checked in part: needs throw for 1 of its 3 scenarios"
+    )
 
 
 def test_a_backends_text_stays_text():

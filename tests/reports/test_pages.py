@@ -79,7 +79,7 @@ def test_a_report_says_what_became_of_each_rule():
         expected=["fsm.go"],
         stale=["fsm.is"],
         unchecked={"error.codes": "needs state.codes"},
-        in_part={"scope.exit": "1 of its 2 scenarios need throw"},
+        in_part={"scope.exit": "needs throw for 1 of its 2 scenarios"},
     )
     page = Page(report_page(replace(subject, rules=subject.rules[1:])))
     standings = {each["id"]: each["data-standing"] for tag, each in page.elements if tag == "article"}
@@ -92,7 +92,7 @@ def test_a_report_says_what_became_of_each_rule():
         "fsm.is": "stale",
     }
     assert "Not checked: needs state.codes." in page.text
-    assert "Checked in part: 1 of its 2 scenarios need throw." in page.text
+    assert "Checked in part: needs throw for 1 of its 2 scenarios." in page.text
 
 
 def test_a_long_timeline_folds_its_early_frames():

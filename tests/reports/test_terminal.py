@@ -89,11 +89,11 @@ def test_rules_not_checked_are_grouped_by_reason():
         **every_rule("needs state.schedule", "schedule."),
     }
     text = words(
-        shown(report(unchecked=unchecked, in_part={"scope.exit": "1 of its 2 scenarios need throw"}))
+        shown(report(unchecked=unchecked, in_part={"scope.exit": "needs throw for 1 of its 2 scenarios"}))
     )
     assert "needs fsm: 35 rules (1 of define.*, fsm.*)" in text
     assert "needs state.schedule: schedule.anchors, schedule.name" in text
-    assert "Checked in part 1 of its 2 scenarios need throw: scope.exit" in text
+    assert "Checked in part needs throw for 1 of its 2 scenarios: scope.exit" in text
 
 
 def test_a_failure_shows_the_rule_the_scenario_and_the_first_difference():

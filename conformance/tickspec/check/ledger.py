@@ -17,6 +17,10 @@ class Evidence:
     failure: Failure
     through: frozenset[str]
     """The rules that its case went through, its own included."""
+    at_the_end: frozenset[str] = frozenset()
+    """For a written scenario, the rules that the failing command went through."""
+    suspect: str | None = None
+    """For a written scenario, the rule that the model would charge."""
 
     @property
     def size(self) -> int:

@@ -2,22 +2,19 @@
 
 from collections.abc import Callable
 from functools import cache
+from itertools import islice
 
+from tickspec.check.causes import rules_met, weigh
 from tickspec.check.ledger import Evidence, Ledger, describe_failure
-from tickspec.check.ranking import leaders
+from tickspec.check.ranking import groups
 from tickspec.check.report import Failure
 from tickspec.check.runner import Attempt, Runner
 from tickspec.judge import Case, first_difference
-from tickspec.models.draft import predict
-from tickspec.models.model import Bounds
-from tickspec.models.systems import ALL_SITUATIONS, SYSTEMS
 from tickspec.spec.catalogue import load_rules
 from tickspec.spec.compiling import compile_scenario
 from tickspec.spec.document import CompiledScenario, Rule
 from tickspec.spec.printing import scenario_as_gherkin
 
-# To the models, every name in a written scenario is an odd one.
-_ABOUT_NAMES = frozenset({"define.any-text", "callback.no-alias", "fsm.any-text"})
 _MOST_CONFIRMED = 4
 
 
@@ -45,12 +42,6 @@ def scenario_failure(compiled: CompiledScenario, attempt: Attempt, at: int) -> F
     )
 
 
-def _rules_met(rule: Rule, case: Case, end: int) -> frozenset[str]:
-    draft = predict(SYSTEMS[rule.system].model, Bounds(situations=ALL_SITUATIONS), case.commands[:end])
-    met = frozenset().union(*(each.rules | each.details for each in draft.predictions))
-    return met - _ABOUT_NAMES | {rule.id}
-
-
 class ScenarioRun:
     def __init__(self, runner: Runner, ledger: Ledger, progress: Callable[[int, int], None]) -> None:
         self._runner, self._ledger, self._progress = runner, ledger, progress
@@ -66,9 +57,7 @@ class ScenarioRun:
         finally:
             # Only the ranking of failures needs these, and they cost a run of the model.
             if self._ledger.evidence:
-                self._ledger.passes = [
-                    _rules_met(rule, case, len(case.commands)) for rule, case in self._passed
-                ]
+                self._ledger.passes = [rules_met(rule.id, case.commands) for rule, case in self._passed]
 
     def _run_all(self, rules: list[Rule]) -> None:
         for done, rule in enumerate(rules):
@@ -81,8 +70,8 @@ class ScenarioRun:
         scenarios, capabilities = compiled_scenarios(rule.id), self._runner.greeting.capabilities
         runnable = [each for each in scenarios if each.needs <= capabilities]
         if missing := frozenset().union(*(each.needs for each in scenarios)) - capabilities:
-            part = f"{len(scenarios) - len(runnable)} of its {len(scenarios)} scenarios need"
-            self._ledger.caveats[rule.id] = f"{part if runnable else 'needs'} {', '.join(sorted(missing))}"
+            part = f" for {len(scenarios) - len(runnable)} of its {len(scenarios)} scenarios"
+            self._ledger.caveats[rule.id] = f"needs {', '.join(sorted(missing))}{part if runnable else ''}"
         ran = False
         for compiled in runnable:
             if cause := self._would_break_down(rule, compiled.case):
@@ -96,7 +85,7 @@ class ScenarioRun:
     def _would_break_down(self, rule: Rule, case: Case) -> str | None:
         """Each breakdown costs a process and perhaps a timeout, so one for each cause is enough."""
         broken = {each.failure.rule for each in self._ledger.evidence if "breakdown" in each.failure.got}
-        return min(broken & _rules_met(rule, case, len(case.commands)), default=None) if broken else None
+        return min(broken & rules_met(rule.id, case.commands), default=None) if broken else None
 
     def _run_one(self, rule: Rule, compiled: CompiledScenario) -> None:
         attempt = self._runner.run(compiled.case.commands)
@@ -105,12 +94,12 @@ class ScenarioRun:
         if at is None:
             self._passed.append((rule, compiled.case))
             return
-        failure = scenario_failure(compiled, attempt, at)
-        self._ledger.evidence.append(Evidence(failure, _rules_met(rule, compiled.case, at + 1)))
+        self._ledger.evidence.append(weigh(scenario_failure(compiled, attempt, at), attempt))
 
     def _confirmed(self) -> bool:
         """Whether the leading failures are the implementation's own, and no leftovers of earlier cases."""
-        return all(map(self._recurs, leaders(self._ledger.evidence)[:_MOST_CONFIRMED]))
+        leading = islice(groups(self._ledger.evidence, ()), _MOST_CONFIRMED)
+        return all(self._recurs(leader) for leader, _ in leading)
 
     def _recurs(self, evidence: Evidence) -> bool:
         failure = evidence.failure

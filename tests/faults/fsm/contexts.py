@@ -44,12 +44,3 @@ class ListenerGetsContextOfLastUpdate(Machine):
 
     def notify(self, context, source, to):
         super().notify(self.memo.get("context", context), source, to)
-
-
-@conjunction("fsm.context", "fsm.go-in-enter")
-class GoInEnterGetsOuterContext(Machine):
-    """A waiting `go` keeps only its target, and runs with the outer call's context."""
-
-    def steps(self, context, source, to):
-        super().steps(context, source, to)
-        self.waiting = [(context, target) for _, target in self.waiting]

@@ -63,26 +63,6 @@ class WildcardReportedAsSource(Machine):
         super().notify(context, self.memo.pop("source", source), to)
 
 
-@conjunction("fsm.on-change", "fsm.go-in-enter")
-class ListenerReadsTargetAfterNestedGo(Machine):
-    """A `go` from `enter` runs at once, and the outer round then reports the current state as `to`."""
-
-    def defer(self, context, to):
-        self.take(context, to)
-
-    def notify(self, context, source, to):
-        super().notify(context, source, self.current)
-
-
-@conjunction("fsm.on-change", "fsm.go-in-enter")
-class PassingStateNotReported(Machine):
-    """No listener hears of a transition whose `enter` has called `go`."""
-
-    def notify(self, context, source, to):
-        if not self.waiting:
-            super().notify(context, source, to)
-
-
 @conjunction("fsm.on-change")
 class ListenersBeforeStartLost(Machine):
     """`start` makes the list of listeners afresh."""

@@ -171,6 +171,35 @@ class GoOnlyFromEnter(Machine):
         super().defer(context, to)
 
 
+@variant("fsm.run-to-completion")
+class GoInEnterGetsOuterContext(Machine):
+    """A waiting `go` keeps only its target, and runs with the outer call's context."""
+
+    def steps(self, context, source, to):
+        super().steps(context, source, to)
+        self.waiting = [(context, target) for _, target in self.waiting]
+
+
+@variant("fsm.run-to-completion")
+class ListenerReadsTargetAfterNestedGo(Machine):
+    """A `go` from `enter` runs at once, and the outer round then reports the current state as `to`."""
+
+    def defer(self, context, to):
+        self.take(context, to)
+
+    def notify(self, context, source, to):
+        super().notify(context, source, self.current)
+
+
+@variant("fsm.run-to-completion")
+class PassingStateNotReported(Machine):
+    """No listener hears of a transition whose `enter` has called `go`."""
+
+    def notify(self, context, source, to):
+        if not self.waiting:
+            super().notify(context, source, to)
+
+
 @variant("fsm.hook-throws")
 class HookErrorsSwallowed(Machine):
     """An error from a state's hook is logged, and the call goes on."""
