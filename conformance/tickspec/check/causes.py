@@ -1,11 +1,14 @@
 """Asks the model what a written scenario goes through, and what its failure points to."""
 
-from tickspec.check.finding import Finding
+from collections.abc import Iterator
+
+from tickspec.check.finding import Finding, examine
 from tickspec.check.ledger import Evidence
 from tickspec.check.report import Failure
-from tickspec.check.runner import Attempt
+from tickspec.check.runner import Attempt, Runner
 from tickspec.models.draft import Draft, predict
-from tickspec.models.model import Bounds, Model
+from tickspec.models.model import Bounds
+from tickspec.models.prediction import Prediction
 from tickspec.models.systems import ALL_SITUATIONS, SYSTEMS, System
 from tickspec.protocol import Command
 from tickspec.spec.catalogue import load_rules
@@ -15,28 +18,66 @@ _ABOUT_NAMES = frozenset({"define.any-text", "callback.no-alias", "fsm.any-text"
 
 
 def rules_met(rule: str, commands: list[Command]) -> frozenset[str]:
-    return _through(rule, _predict(rule, commands))
+    draft = predict(_system(rule).model, Bounds(situations=ALL_SITUATIONS), commands)
+    return _rules_of(draft.predictions) | {rule}
 
 
-def weigh(failure: Failure, attempt: Attempt) -> Evidence:
-    draft = _predict(failure.rule, failure.commands)
-    last = draft.predictions[-1]
-    return Evidence(
-        failure,
-        through=_through(failure.rule, draft),
-        at_the_end=frozenset(last.rules | last.details),
-        suspect=Finding(draft, attempt, None).rule(_system(failure.rule)),
+def trace_back(failure: Failure, runner: Runner) -> Evidence:
+    own = failure.rule
+    found = None if "breakdown" in failure.got else _first_wrong_value(failure, runner)
+    if found is None:
+        return Evidence(failure, rules_met(own, failure.commands))
+    predictions = found.draft.predictions
+    if own not in _ABOUT_NAMES:
+        for prediction in predictions:
+            prediction.rules.difference_update(_ABOUT_NAMES)
+    through, at_the_end = _rules_of(predictions) | {own}, _rules_of(predictions[-1:])
+    return Evidence(failure, through, at_the_end, suspect=found.rule(_system(own)))
+
+
+def _first_wrong_value(failure: Failure, runner: Runner) -> Finding | None:
+    """A scenario may notice a fault many steps late. So run it again, reading everything after each step."""
+    model, bounds = (
+        _system(failure.rule).model,
+        Bounds(runner.greeting.capabilities, situations=ALL_SITUATIONS),
     )
+    draft, steps = Draft(model, bounds), []
+    for done, command in enumerate(failure.commands, 1):
+        if draft.send(command):
+            steps.append(len(draft.commands) - 1)
+        for reading in _readings(failure.commands[:done]):
+            draft.send(reading)
+    advisories = {rule.id for rule in load_rules().values() if rule.level == "SHOULD"}
+    attempt = runner.attempt(draft.commands)
+    found = examine(draft, attempt, advisories - {failure.rule})
+    if found is None:
+        return None
+    # The readings that were right would only bring in rules that have no part in the failure.
+    last = len(found.commands) - 1
+    kept = [*(at for at in steps if at < last), last]
+    shorter = predict(model, bounds, [draft.commands[at] for at in kept])
+    return Finding(shorter, Attempt([attempt.got(at) for at in kept]), found.detail)
+
+
+def _readings(commands: list[Command]) -> Iterator[Command]:
+    """All that there is to read after these commands. The model drops what it cannot predict."""
+
+    def named(key: str, *ops: str) -> dict[str, Command]:
+        return {command[key]: command for command in commands if command["op"] in ops}
+
+    for world in named("world", "install", "app"):
+        for state in named("state", "define"):
+            for op in ("current", "previous", "pending"):
+                yield {"op": op, "world": world, "state": state}
+    for entity, spawn in named("entity", "spawn").items():
+        yield {"op": "alive", "world": spawn["world"], "entity": entity}
+    for machine in named("machine", "start"):
+        yield {"op": "read", "machine": machine}
+
+
+def _rules_of(predictions: list[Prediction]) -> frozenset[str]:
+    return frozenset().union(*(each.rules | each.details for each in predictions)) - _ABOUT_NAMES
 
 
 def _system(rule: str) -> System:
     return SYSTEMS[load_rules()[rule].system]
-
-
-def _predict(rule: str, commands: list[Command]) -> Draft[Model]:
-    return predict(_system(rule).model, Bounds(situations=ALL_SITUATIONS), commands)
-
-
-def _through(rule: str, draft: Draft[Model]) -> frozenset[str]:
-    met = frozenset().union(*(each.rules | each.details for each in draft.predictions))
-    return met - _ABOUT_NAMES | {rule}

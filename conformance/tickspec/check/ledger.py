@@ -18,7 +18,7 @@ class Evidence:
     through: frozenset[str]
     """The rules that its case went through, its own included."""
     at_the_end: frozenset[str] = frozenset()
-    """For a written scenario, the rules that the failing command went through."""
+    """For a written scenario, the rules behind the first value that was wrong."""
     suspect: str | None = None
     """For a written scenario, the rule that the model would charge."""
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from itertools import islice
 
-from tickspec.check.causes import rules_met, weigh
+from tickspec.check.causes import rules_met, trace_back
 from tickspec.check.ledger import Evidence, Ledger, describe_failure
 from tickspec.check.ranking import groups
 from tickspec.check.report import Failure
@@ -94,7 +94,7 @@ class ScenarioRun:
         if at is None:
             self._passed.append((rule, compiled.case))
             return
-        self._ledger.evidence.append(weigh(scenario_failure(compiled, attempt, at), attempt))
+        self._ledger.evidence.append(trace_back(scenario_failure(compiled, attempt, at), self._runner))
 
     def _confirmed(self) -> bool:
         """Whether the leading failures are the implementation's own, and no leftovers of earlier cases."""
