@@ -31,6 +31,13 @@ def test_javascript_passes_every_rule(tmp_path):
     assert {rule["status"] for rule in run.report["rules"]} == {"passed"}
 
 
+def test_lua_passes_every_rule(tmp_path):
+    options = ["--strict", "--require-all", "--effort", "quick"]
+    adapter = [require_program("lua5.4"), EXAMPLES / "lua/adapter.lua"]
+    run = tickspec("check", *options, "--", *adapter, report=tmp_path / "report.json")
+    assert run.status == 0, run.output
+
+
 def test_transitions_differs_where_its_file_says(tmp_path):
     require_module("transitions")
     assert_fails_only_as_listed(EXAMPLES / "transitions", tmp_path / "report.json", "adapter:backend")

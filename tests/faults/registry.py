@@ -1,6 +1,6 @@
 """The decorators that enter a class in the catalogue. Its docstring is its description."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tests.faults.sound.machine import Machine, MachineCalls
 from tests.faults.sound.states import States
@@ -33,6 +33,14 @@ class Specimen:
             fsm=parts.machine and MachineCalls(parts.machine),
             without=parts.without,
         )
+
+    def changed_backend(self):
+        """Without a system that it leaves sound. The kit checks each apart, so that only saves time."""
+        parts = self.parts
+        sound = [part for part in ("states", "machine") if getattr(parts, part) is getattr(Parts, part)]
+        if len(sound) != 1 or parts.without or not (parts.states and parts.machine):
+            return self.backend()
+        return replace(self, parts=type(self.name, (parts,), {sound[0]: None})).backend()
 
 
 FAULTS: dict[str, Specimen] = {}

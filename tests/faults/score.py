@@ -57,7 +57,7 @@ class Line(NamedTuple):
 
 
 def perform(run):
-    session = InProcessSession(SPECIMENS[run.name].backend)
+    session = InProcessSession(SPECIMENS[run.name].changed_backend)
     try:
         report = run_check(session, run.options, expected=run.expected)
     finally:

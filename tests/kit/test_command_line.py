@@ -71,6 +71,9 @@ def test_rules_and_explain():
     assert "pipeline.force" in tickspec("rules").output
     assert "pipeline.force" in tickspec("rules", "--json").output
     assert "Scenario:" in tickspec("explain", "Pipeline.Force").output
+    area = tickspec("explain", "pipeline").output
+    assert "8. Clear the request" in area
+    assert "pipeline.cross-token (MUST)" in area
 
 
 def test_reports_are_written_replayed_and_compared(tmp_path):

@@ -49,8 +49,9 @@ def unruly(check, tmp_path):
         ("misshapen hello", "`hello` has the wrong shape"),
         ("wrong id", "has the id 0"),
         ("too few", "wrong number of outcomes"),
-        ("wrong shape", "wrong shape"),
-        ("unsupported", "stop declaring its capability"),
+        ("wrong shape", "The outcome of `reset` has the wrong shape"),
+        ("indented", "spread over several lines"),
+        ("unsupported", "stop declaring `reset`"),
         ("unsupported in a hook", "a command in a hook"),
         ("reset does nothing", "`reset` does not reset"),
         ("reset throws", "`reset` failed"),
@@ -75,7 +76,12 @@ def test_a_broken_protocol_gives_no_verdict(unruly, habit, cause):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("habit", "advice"),
-    [("no flush", "Flush standard output"), ("flood of lines", "floods"), ("flood of errors", "floods")],
+    [
+        ("no flush", "Flush standard output"),
+        ("no newline", "Write a newline"),
+        ("flood of lines", "floods"),
+        ("flood of errors", "floods"),
+    ],
 )
 def test_silence_and_floods_time_out(unruly, habit, advice):
     run = unruly(habit, "--timeout", 1)
@@ -130,6 +136,32 @@ def test_an_unknown_capability_is_a_warning(unruly):
     run = unruly("unknown capability", "--rule", "define")
     assert run.status == 0
     assert "'teleport'" in run.output
+
+
+def test_a_forgotten_system_shows_in_a_note_and_the_verdict(unruly):
+    *above, verdict = unruly("forgets state").output.splitlines()
+    assert "`state` not declared" in verdict
+    assert any("no effect without `state`" in line for line in above)
+
+
+@pytest.mark.parametrize(
+    ("habit", "advice"),
+    [
+        ("no trace", "No outcome had a `trace`"),
+        ("errors as text", "its tag only in `message`"),
+        ("false as nil", "it gives no value"),
+        ("broken hook", "may be the adapter's own: do is nil"),
+    ],
+)
+def test_a_slip_in_the_adapter_is_pointed_out(unruly, habit, advice):
+    run = unruly(habit)
+    assert run.status == 1
+    assert advice in run.output
+
+
+def test_an_option_that_strayed_behind_the_program_is_pointed_out(check):
+    run = check("--only", "scenarios", "--rule", "fsm.is", "--", *UNRULY, "--strict")
+    assert "'--strict' follows `--`" in run.output
 
 
 def test_a_program_that_outlives_its_input_is_ended(unruly):

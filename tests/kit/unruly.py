@@ -51,6 +51,8 @@ def greet(hello):
         hello["capabilities"].append("teleport")
     elif HABIT == "misshapen hello":
         hello["capabilities"] = "state"
+    elif HABIT == "forgets state":
+        hello["capabilities"].remove("state")
     elif HABIT == "no reset":
         hello["capabilities"].remove("reset")
     elif HABIT == "control characters":
@@ -103,7 +105,27 @@ BAD_REPLIES = {
 }
 
 
+def as_a_message(outcome):
+    return (
+        {**outcome, "thrown": {"message": f"init.lua:7: {outcome['thrown']}"}}
+        if "thrown" in outcome
+        else outcome
+    )
+
+
+SLIPS = {
+    "no trace": lambda command, outcome: {**outcome, "trace": None},
+    "errors as text": lambda command, outcome: as_a_message(outcome),
+    "false as nil": lambda command, outcome: {**outcome, "value": outcome.get("value") or None},
+    "broken hook": lambda command, outcome: (
+        {"thrown": {"message": "do is nil"}} if command["op"] == "hook" else outcome
+    ),
+}
+
+
 def with_habits(reply):
+    if HABIT == "indented":
+        return json.dumps(reply, indent=2).encode()
     if HABIT == "nulls":
         blank = dict.fromkeys(("value", "error", "thrown", "trace", "unsupported"))
         reply["outcomes"] = [{**blank, **outcome, "took": 1} for outcome in reply["outcomes"]]
@@ -139,7 +161,11 @@ def main():
             send(BAD_LINES[HABIT.removeprefix("line: ")])
         elif HABIT in BAD_REPLIES:
             reply = BAD_REPLIES[HABIT](reply)
-        if HABIT != "no flush":
+        elif HABIT in SLIPS:
+            reply["outcomes"] = list(map(SLIPS[HABIT], commands, reply["outcomes"]))
+        if HABIT == "no newline":
+            os.write(1, with_habits(reply))
+        elif HABIT != "no flush":
             send(with_habits(reply))
     if HABIT == "lingers":
         start_sleeper()

@@ -69,7 +69,7 @@ def test_the_verdict_names_the_filter_the_expected_failures_and_the_unchecked_mu
     )
     assert last_line(subject) == (
         "Conforms: engine (--rule pipeline --rule scope. --only seeded --seed 7 --strict): "
-        "52 rules passed, 1 expected failure, 1 MUST rule not checked."
+        "52 rules passed, 1 expected failure, 1 MUST rule not checked, `fsm` not declared."
     )
     assert not re.search(r"^define ", shown(subject), re.MULTILINE)
 
@@ -194,7 +194,7 @@ def test_a_backend_that_never_ran_gets_the_problem_and_the_end_of_its_log_and_no
     assert lines[0] == "Problem: The backend exited before hello."
     assert lines[-3] == "    | line 99"
     assert lines[-1] == "No verdict: the backend: 0 rules passed."
-    assert len(lines) < 20
+    assert len(lines) < 50
 
 
 def test_a_breakdown_shows_its_cause_and_the_log():

@@ -19,7 +19,7 @@ from tickspec.backends.wire import MOST_BYTES, ProtocolError
 _REPLY_MARK = b'"outcomes"'
 _CHUNK = 2**16
 _LOG_BYTES = 4000
-_LOG_LINES = 20
+_LOG_LINES = 40
 _GLANCE = 0.1
 
 
@@ -55,6 +55,10 @@ class Child:
     @property
     def status(self) -> int | None:
         return self._process.poll()
+
+    @property
+    def is_in_mid_line(self) -> bool:
+        return bool(self._unfinished_line)
 
     def exchange(self, request: bytes, timeout: float) -> bytes | None:
         """None where the output has ended. Raises `TimeoutError`."""

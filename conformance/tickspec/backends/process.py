@@ -42,10 +42,13 @@ class ProcessSession(Conversation):
         except TimeoutError:
             if child.logged_bytes - logged_before > _FLOOD_BYTES:
                 advice = "It floods its log instead: look for an endless loop that prints."
+            elif child.is_in_mid_line:
+                advice = "It has begun a line and not ended it. Write a newline after each reply, and flush."
             else:
                 advice = (
                     'Flush standard output after each reply, which is one line with the key "outcomes". '
-                    "If it does, look for an endless loop, or raise --timeout."
+                    "Read one line at a time, since the input stays open. "
+                    "If it does both, look for an endless loop, or raise --timeout."
                 )
             raise NoReplyError(f"gave no answer within {timeout:g} s. {advice}", hung=True) from None
         if reply is None:

@@ -8,7 +8,7 @@ from typing import Any, cast
 import msgspec
 
 from tickspec.backends.session import Greeting
-from tickspec.protocol import CAPABILITIES, SYSTEMS, VERSION, Command, Outcome
+from tickspec.protocol import CAPABILITIES, CAPABILITY_OF, SYSTEMS, VERSION, Command, Outcome
 from tickspec.protocol.replies import HelloValue, Reply
 
 MOST_BYTES = 16 * 2**20
@@ -29,12 +29,15 @@ class ProtocolError(Exception):
 def read_reply(line: bytes, request_id: int, commands: Sequence[Command]) -> list[Outcome]:
     line = line.removeprefix(codecs.BOM_UTF8)
     _refuse_excess(line)
+    if line.lstrip().startswith(b'"outcomes"'):
+        raise ProtocolError("A reply is spread over several lines. Turn off the JSON writer's indentation.")
     try:
         reply = _decode_reply(line)
     except msgspec.ValidationError as error:
         raise ProtocolError(
-            f"A reply has the wrong shape: {error}. It begins {_excerpt(line)}. "
-            'Answer {"id": ..., "outcomes": [...]}, with an object for each outcome, error and trace entry.'
+            f"{_subject_of(error, commands)} has the wrong shape: {error}. The line begins {_excerpt(line)}. "
+            'Answer {"id": ..., "outcomes": [...]}, with an object for each outcome, error and trace entry, '
+            'as in {} or {"thrown": {"message": "text"}}.'
         ) from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise ProtocolError(
@@ -54,6 +57,13 @@ def read_reply(line: bytes, request_id: int, commands: Sequence[Command]) -> lis
     if b'"unsupported"' in line:
         _refuse_unsupported(commands, outcomes)
     return outcomes
+
+
+def _subject_of(error: msgspec.ValidationError, commands: Sequence[Command]) -> str:
+    place = re.search(r"`\$\.outcomes\[(\d+)\]", str(error))
+    if place and int(place[1]) < len(commands):
+        return f"The outcome of `{commands[int(place[1])]['op']}`"
+    return "A reply"
 
 
 def _refuse_excess(line: bytes) -> None:
@@ -82,14 +92,12 @@ def _refuse_unsupported(commands: Sequence[Command], outcomes: list[Outcome]) ->
     for command, outcome in zip(commands, outcomes, strict=True):
         for part in (outcome, *(outcome.get("trace") or ())):
             if part and part.get("unsupported") is not None:
-                what = (
-                    f"`{command['op']}`"
-                    if part is outcome
-                    else f"a command in a hook, during `{command['op']}`,"
-                )
+                op, is_own = command["op"], part is outcome
+                what = f"`{op}`" if is_own else f"a command in a hook, during `{op}`,"
+                capability = f"`{CAPABILITY_OF[op]}`" if is_own and op in CAPABILITY_OF else "its capability"
                 raise ProtocolError(
                     f"The backend calls {what} unsupported ({_excerpt(part['unsupported'].encode())}), "
-                    "though its capabilities cover it. Implement it, or stop declaring its capability."
+                    f"though its capabilities cover it. Implement it, or stop declaring {capability}."
                 )
 
 
@@ -120,9 +128,15 @@ def read_greeting(outcome: Outcome) -> Greeting:
             "The backend declares no suite, so there is nothing to check. Add `state`, `fsm` or both to the "
             f"capabilities in its `hello`. {warning if unknown else ''}".rstrip()
         )
+    warnings = [warning] if unknown else []
+    for system in SYSTEMS:
+        if system not in declared and any(name.startswith(f"{system}.") for name in declared):
+            warnings.append(
+                f"The capabilities `{system}.*` have no effect without `{system}`. Declare it too."
+            )
     return Greeting(
         hello.name or "unnamed backend",
         "" if hello.version is None else str(hello.version),
         frozenset(declared.keys() & CAPABILITIES),
-        (warning,) if unknown else (),
+        tuple(warnings),
     )

@@ -1,6 +1,7 @@
 """Asks the model what a written scenario goes through, and what its failure points to."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tickspec.check.finding import Finding, examine
 from tickspec.check.ledger import Evidence
@@ -29,8 +30,7 @@ def trace_back(failure: Failure, runner: Runner) -> Evidence:
         return Evidence(failure, rules_met(own, failure.commands))
     predictions = found.draft.predictions
     if own not in _ABOUT_NAMES:
-        for prediction in predictions:
-            prediction.rules.difference_update(_ABOUT_NAMES)
+        predictions[:] = [replace(each, rules=each.rules - _ABOUT_NAMES) for each in predictions]
     through, at_the_end = _rules_of(predictions) | {own}, _rules_of(predictions[-1:])
     return Evidence(failure, through, at_the_end, suspect=found.rule(_system(own)))
 

@@ -9,6 +9,7 @@ from tickspec.check.ledger import Evidence, Ledger, describe_failure
 from tickspec.check.ranking import groups
 from tickspec.check.report import Failure
 from tickspec.check.runner import Attempt, Runner
+from tickspec.check.slips import adapter_slips
 from tickspec.judge import Case, first_difference
 from tickspec.spec.catalogue import load_rules
 from tickspec.spec.compiling import compile_scenario
@@ -46,6 +47,7 @@ class ScenarioRun:
     def __init__(self, runner: Runner, ledger: Ledger, progress: Callable[[int, int], None]) -> None:
         self._runner, self._ledger, self._progress = runner, ledger, progress
         self._passed: list[tuple[Rule, Case]] = []
+        self._has_traced = False
 
     def run(self, rules: list[Rule]) -> None:
         try:
@@ -58,6 +60,9 @@ class ScenarioRun:
             # Only the ranking of failures needs these, and they cost a run of the model.
             if self._ledger.evidence:
                 self._ledger.passes = [rules_met(rule.id, case.commands) for rule, case in self._passed]
+        failures = [each.failure for each in self._ledger.evidence]
+        for note in adapter_slips(failures, has_traced=self._has_traced):
+            self._ledger.note(note)
 
     def _run_all(self, rules: list[Rule]) -> None:
         for done, rule in enumerate(rules):
@@ -90,6 +95,7 @@ class ScenarioRun:
     def _run_one(self, rule: Rule, compiled: CompiledScenario) -> None:
         attempt = self._runner.run(compiled.case.commands)
         self._runner.totals.scenarios += 1
+        self._has_traced |= any(outcome.get("trace") for outcome in attempt.outcomes)
         at = failing_command(compiled.case, attempt)
         if at is None:
             self._passed.append((rule, compiled.case))

@@ -26,13 +26,17 @@ def rules(as_json: bool) -> None:
 @click.command()
 @click.argument("rule")
 def explain(rule: str) -> None:
-    """Show a rule with its reason and its scenarios."""
+    """Show a rule with its scenarios, or an area such as `pipeline` with the text of all its rules."""
     from rich.console import Console
 
-    from tickspec.reports.rule_list import print_rule
-    from tickspec.spec.catalogue import find_rule
+    from tickspec.reports.rule_list import print_area, print_rule
+    from tickspec.spec.catalogue import find_rule, load_features, load_rules
 
-    print_rule(find_rule(rule.strip().lower()), Console())
+    name = rule.strip().lower()
+    if any(each.area == name for each in load_rules().values()):
+        print_area(name, load_features(), Console())
+    else:
+        print_rule(find_rule(name), Console())
 
 
 @click.command()

@@ -30,6 +30,10 @@ class WithProgram(click.Command):
             ctx.fail(
                 "A program after `--` is the backend. Leave out BACKEND and --in-process, or the program."
             )
+        own = {flag for parameter in self.params for flag in parameter.opts if flag.startswith("--")}
+        if strays := [word for word in program[1:] if word.partition("=")[0] in own]:
+            note = f"Note: {strays[0]!r} follows `--`, so it goes to your program."
+            click.echo(f"{note} Put the kit's options before `--`.", err=True)
         return rest
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:

@@ -13,7 +13,10 @@ from tickspec.errors import KitError
 @click.argument("language", type=click.Choice(["python", "node"], case_sensitive=False))
 @click.argument("directory", metavar="DIR", type=FILE)
 def new(language: Literal["python", "node"], directory: Path) -> None:
-    """Write a starter adapter. It never overwrites a file."""
+    """Write a starter adapter. It never overwrites a file.
+
+    For any other language, follow docs/protocol.md and the Lua adapter in examples/.
+    """
     from tickspec.starters import write_starter
 
     click.echo(write_starter(language, directory))

@@ -22,3 +22,17 @@ CAPABILITIES = (
     "fsm",
     "fsm.reentrant",
 )
+
+_OPS = {
+    "reset": "reset",
+    "throw": "throw",
+    "state": "define world install request current previous subscribe spawn despawn alive scope frame",
+    "state.codes": "codes",
+    "state.labels": "label",
+    "state.schedule": "system",
+    "state.app": "app",
+    "state.inspect": "pending marker footprint",
+    "fsm": "machine twin start update go read is listen snapshot reread",
+}
+CAPABILITY_OF = {op: capability for capability, ops in _OPS.items() for op in ops.split()}
+"""Every adapter has the commands that are not listed."""

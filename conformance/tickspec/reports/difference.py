@@ -92,6 +92,8 @@ def _sides(failure: Failure) -> tuple[_Side, _Side]:
     expectation = load_expectation(failure.expected)
     expected, got = describe(expectation), describe(failure.got)
     match expectation:
+        case {"value": _} if not any(failure.got.values()) and failure.got.get("value") is None:
+            got[-1] = "it gives no value"
         case {"value": SameAs(index)} if index < len(failure.earlier):
             expected[-1] = f"{describe(failure.earlier[index])[-1]}, as it did before"
     if "breakdown" in failure.got or not isinstance(expectation, dict):

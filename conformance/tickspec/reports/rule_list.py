@@ -1,6 +1,7 @@
 """The rules in the terminal, and as JSON."""
 
 import json
+import re
 from collections.abc import Iterable
 from itertools import groupby
 
@@ -8,7 +9,7 @@ from rich.console import Console
 
 from tickspec.reports.screen import Screen
 from tickspec.reports.text import counted
-from tickspec.spec.document import Rule, Step
+from tickspec.spec.document import Feature, Rule, Step
 
 
 def print_rules(rules: Iterable[Rule], console: Console) -> None:
@@ -22,21 +23,39 @@ def print_rules(rules: Iterable[Rule], console: Console) -> None:
     musts = sum(rule.level == "MUST" for rule in listed)
     screen.prose(
         f"{counted(len(listed), 'rule')}: {musts} MUST, {len(listed) - musts} SHOULD. ",
-        "`tickspec explain RULE` shows one in full.",
+        "`tickspec explain RULE` shows one in full, and `tickspec explain AREA` the text of all in an area.",
     )
 
 
 def print_rule(rule: Rule, console: Console) -> None:
     screen = Screen(console)
-    screen.prose((rule.id, "bold cyan"), f" ({rule.level}): ", (rule.title, "bold"), hang=2)
-    print_wording(rule, screen)
-    screen.prose(("Needs: ", "bold"), ", ".join(rule.needs), indent=2)
+    _print_statement(rule, screen)
+    if re.search(r"\bsteps? \d", rule.text, re.IGNORECASE) and rule.system == "state":
+        screen.prose(("The eight steps: ", "bold"), "`tickspec explain pipeline`", indent=2)
     for scenario in rule.scenarios:
         screen.blank()
         screen.line(("  Scenario: ", "bold"), scenario.name)
         for step in scenario.steps:
             screen.line((f"    {step.keyword.strip()} ", "cyan"), step.text)
             screen.verbatim(argument_lines(step), indent=6)
+
+
+def print_area(area: str, features: Iterable[Feature], console: Console) -> None:
+    """Each chapter that has rules of the area, without the scenarios."""
+    screen = Screen(console)
+    for feature in features:
+        if rules := [rule for rule in feature.rules if rule.area == area]:
+            screen.line((feature.title, "bold"))
+            screen.verbatim([*feature.description.split("\n"), ""], indent=2)
+            for rule in rules:
+                _print_statement(rule, screen)
+                screen.blank()
+
+
+def _print_statement(rule: Rule, screen: Screen) -> None:
+    screen.prose((rule.id, "bold cyan"), f" ({rule.level}): ", (rule.title, "bold"), hang=2)
+    print_wording(rule, screen)
+    screen.prose(("Needs: ", "bold"), ", ".join(rule.needs), indent=2)
 
 
 def print_wording(rule: Rule, screen: Screen) -> None:

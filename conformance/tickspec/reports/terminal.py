@@ -104,11 +104,11 @@ def _next_steps(report: Report) -> list[tuple[str, str]]:
         steps.append(("Read the rule", f"tickspec explain {first.rule}"))
     if first and first.found_by == "scenarios" and not report.options.replay:
         narrowing = f"--rule {first.rule}{'' if failed else ' --strict'}"
-        if not failed or report.options.rule != (first.rule,):
+        if report.options.rule != (first.rule,):
             steps.append(("Check it alone, by adding to your options", narrowing))
     elif failed and not report.options.replay:
         steps.append(("Save the scenario, and run it alone", "tickspec replay FILE.feature YOUR-BACKEND"))
-    if failed and not steps[1:]:
+    if failed:
         steps.append(("See each request and reply, by adding to your options", "--wire wire.log"))
     if not first and (missing := owed(report)):
         steps.append(("See what the first unchecked rule needs", f"tickspec explain {missing[0].id}"))

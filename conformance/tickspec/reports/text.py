@@ -22,7 +22,8 @@ def one_line(text: str, most: int = 400) -> str:
     return plain(text).replace("\n", "\\n").replace("\t", "\\t")
 
 
-def log_tail(log: str, most: int = 15) -> list[str]:
+def log_tail(log: str, most: int = 40) -> list[str]:
+    """Long enough for a stack trace that puts its cause first."""
     return [one_line(line.expandtabs(4)) for line in log.rstrip().splitlines()[-most:]]
 
 

@@ -1,6 +1,7 @@
 """The sentences that sum up a run."""
 
 from tickspec.check.report import Options, Report
+from tickspec.protocol import SYSTEMS
 from tickspec.reports.standing import owed, tally, unchecked_musts
 from tickspec.reports.text import counted, one_line
 
@@ -75,4 +76,5 @@ def _rule_counts(report: Report) -> str:
     if report.backend.capabilities:
         unchecked = counted(len(unchecked_musts(report)), "MUST rule")
         parts.append(f"{unchecked} not checked{', which --require-all forbids' if owed(report) else ''}")
+        parts += [f"`{name}` not declared" for name in SYSTEMS if name not in report.backend.capabilities]
     return ", ".join(parts)

@@ -3,26 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from tickspec.protocol import Command
+from tickspec.protocol import CAPABILITY_OF, Command
 
-_OPS = {
-    "throw": "throw",
-    "state": "define world install request current previous subscribe spawn despawn alive scope frame",
-    "state.codes": "codes",
-    "state.labels": "label",
-    "state.schedule": "system",
-    "state.app": "app",
-    "state.inspect": "pending marker footprint",
-    "fsm": "machine twin start update go read is listen snapshot reread",
-}
-_CAPABILITY_OF = {op: capability for capability, ops in _OPS.items() for op in ops.split()}
 _RUNS_HOOKS = ("start", "update", "go")
 
 
 def capabilities_needed(commands: Iterable[Command]) -> frozenset[str]:
     commands = list(commands)
     every = [each for command in commands for each in (command, *command.get("do", ()))]
-    needs = {_CAPABILITY_OF[each["op"]] for each in every if each["op"] in _CAPABILITY_OF}
+    needs = {CAPABILITY_OF[each["op"]] for each in every if each["op"] in CAPABILITY_OF}
     needs |= {capability.partition(".")[0] for capability in needs}
     if len({each["world"] for each in every if each["op"] in ("world", "app")}) > 1:
         needs.add("state.worlds")
