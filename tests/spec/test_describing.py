@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from tests.spec.features import compiled
 from tickspec.backends.reference import backend
-from tickspec.judge import ANY_TEXT, ANYTHING, AnyOrder, DiffersFrom, OneOf, SameAs
+from tickspec.judge import ANYTHING, AnyOrder, DiffersFrom, OneOf, SameAs
 from tickspec.models.sampling import sample_cases
 from tickspec.models.systems import SYSTEMS
 from tickspec.spec.describing import describe_command, describe_outcome
@@ -56,7 +56,6 @@ def test_a_command_is_one_line_in_the_vocabulary(command, words):
         ({"value": {"variant": "a", "force": 0}}, PENDING, ['it gets {"variant": "a", "force": 0}']),
         ({"value": SameAs(2)}, CURRENT, ["it gets the same as command 3 did"]),
         ({"value": DiffersFrom([1])}, CURRENT, ["it gets a label that no other edge had"]),
-        ({"value": ANY_TEXT}, CURRENT, ["it gets some text"]),
         ({"error": {"code": OneOf(["a", "b"])}}, CURRENT, ['it returns the error "a" or "b"']),
         ({"thrown": {"tag": "x", "message": "y"}}, FRAME, ['it throws "x" with {"message": "y"}']),
         ({"thrown": {"message": "\x1b"}}, FRAME, [r'it throws an error with {"message": "\u001b"}']),

@@ -50,10 +50,6 @@ class Choices(ABC):
         others = [*aliases[:1], *self.some(aliases, 1), *self.some(edges, 2), *self.some(range(size), count)]
         return list(dict.fromkeys([high, *others]))[:count]
 
-    def fork(self) -> "Choices":
-        """A cheap source for the hundreds of choices of one large move."""
-        return SeededChoices(str(self.below(100)))
-
 
 class SeededChoices(Choices):
     def __init__(self, seed: str) -> None:

@@ -2,36 +2,31 @@
 
 import sys
 from collections.abc import Callable
-from functools import cache
 
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
-from tickspec.models.choices import Choices
+from tickspec.models.choices import Choices, SeededChoices
 from tickspec.models.draft import Draft
 from tickspec.models.model import Model
 from tickspec.models.moves import Moves, Terrain
 from tickspec.models.systems import System
 from tickspec.models.themes import Theme
 
-# Hypothesis mixes larger constants from whatever modules are loaded into its draws, and then one seed
-# would not give one report.
-_WIDEST_DRAW = 100
-
-
-@cache
-def _integers_below(limit: int) -> st.SearchStrategy[int]:
-    return st.integers(0, limit - 1)
+# One draw for all the choices of a move, since a draw costs more than several commands do. It is longer than
+# the constants that Hypothesis borrows from whatever modules are loaded, so one seed gives one report.
+_TAPES = st.binary(min_size=52, max_size=52)
 
 
 class DrawnChoices(Choices):
-    def __init__(self, data: st.DataObject) -> None:
-        self._draw = data.draw
+    """Takes a byte for each choice. A move that needs more goes on with the tape as its seed."""
+
+    def __init__(self, tape: bytes) -> None:
+        self._bytes, self._beyond = iter(tape), SeededChoices(tape.hex())
 
     def below(self, limit: int) -> int:
-        if limit > _WIDEST_DRAW:
-            return (self.below(-(-limit // _WIDEST_DRAW)) * _WIDEST_DRAW + self.below(_WIDEST_DRAW)) % limit
-        return self._draw(_integers_below(limit)) if limit > 1 else 0
+        byte = next(self._bytes, None) if 1 < limit <= 256 else None
+        return self._beyond.below(limit) if byte is None else byte * limit // 256
 
 
 def state_machine(
@@ -42,30 +37,29 @@ def state_machine(
     class Machine(RuleBasedStateMachine):
         moves: Moves[Model] | None = None
 
-        @initialize(data=st.data())
-        def open_case(self, data: st.DataObject) -> None:
-            choose = DrawnChoices(data)
+        @initialize(tape=_TAPES)
+        def open_case(self, tape: bytes) -> None:
+            choose = DrawnChoices(tape)
             rota = system.moves.CROWDS + system.moves.DRILLS
-            theme = Theme(choose.pick(rota), choose.below(_WIDEST_DRAW)) if choose.percent(20) else Theme()
-            self.ending = choose.fork()
+            theme = Theme(choose.pick(rota), choose.below(100)) if choose.percent(20) else Theme()
             self.moves = system.open_case(terrain, choose, theme)
             if theme.name:
                 self.moves.swell()
 
         def teardown(self) -> None:
-            # Hypothesis also calls this when it abandons a case, and allows no draws here.
+            # Hypothesis also calls this when it abandons a case.
             if self.moves and sys.exception() is None:
-                self.moves.choose = self.ending
                 self.moves.finish()
                 check(self.moves.draft)
 
-    def as_rule(move: str) -> Callable[[Machine], None]:
-        def make(machine: Machine) -> None:
+    def as_rule(move: str) -> Callable[..., None]:
+        def make(machine: Machine, tape: bytes) -> None:
             assert machine.moves
+            machine.moves.choose = DrawnChoices(tape)
             machine.moves.make(move)
 
         make.__name__ = move
-        return rule()(make)
+        return rule(tape=_TAPES)(make)
 
     rules = {move: as_rule(move) for move in system.moves.MOVES}
     return type(f"{system.name.title()}Machine", (Machine,), rules)

@@ -10,6 +10,7 @@ from tickspec.protocol import CAPABILITIES, Command, Outcome
 
 T = TypeVar("T")
 
+_NONE: frozenset[str] = frozenset()
 _TOP_LEVEL_ONLY = frozenset(
     {"hook", "world", "install", "app", "system", "frame", "footprint", "codes", "label", "machine", "twin"}
 )
@@ -68,12 +69,12 @@ class Model:
         self.trace: list[Any] = []
         self.claim = ""
         self._rules: set[str] = set()
-        self._details: set[str] = set()
-        self._situations: frozenset[str] = frozenset()
+        self._details = _NONE
+        self._situations = _NONE
         self._entering = self._situations
 
     def apply(self, command: Command) -> Prediction:
-        self._rules, self._details, self.trace, self.last_script = set(), set(), [], ()
+        self._rules, self._details, self.trace, self.last_script = set(), _NONE, [], ()
         self._entering = self._situations
         outcome = self._perform(command)
         if self.trace:
@@ -167,9 +168,9 @@ class Model:
         self._entering |= {rule}
 
     def detail(self, rule: str, wanted: Expectation, allowed: Expectation) -> Detail:
-        self._details.add(rule)
+        self._details |= {rule}
         return Detail(rule, wanted, allowed)
 
     def splice(self, rule: str, wanted: list[Any], allowed: list[Any]) -> None:
-        self._details.add(rule)
+        self._details |= {rule}
         self.trace.append(Splice(rule, wanted, allowed))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from tickspec.judge import ANY_TEXT, ANYTHING, DiffersFrom, SameAs
+from tickspec.judge import ANYTHING, DiffersFrom, SameAs
 from tickspec.protocol import Command
 from tickspec.spec.narrating import definition_records, write_step
 from tickspec.spec.steps.cast import Cast
@@ -62,8 +62,6 @@ def _result(result: Record, command: Command, cast: Cast) -> str:
             return f"it gets the same as command {index + 1} did"
         case {"value": DiffersFrom()}:
             return "it gets a label that no other edge had"
-        case {"value": value} if value == ANY_TEXT:
-            return "it gets some text"
     if not given and result.get("value", ANYTHING) is None and command["op"] in _GIVE_A_VALUE:
         given = {"value": None}
     return write_fact(command, given, cast) or write_result(given) or f"the backend reports {as_json(given)}"

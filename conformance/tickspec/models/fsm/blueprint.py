@@ -64,7 +64,7 @@ def draw_blueprint(choose: Choices, theme: Theme, new_hook: Callable[[str], str]
         for name in focus
     ]
     count = choose.size(MOST_GUARDS) if theme.name == "guards" else choose.pick((0, 1, 2, 3, 4, 6, 9))
-    guards = _draw_guards(choose.fork() if theme.name else choose, focus, count, hook_for)
+    guards = _draw_guards(choose, focus, count, hook_for)
     return Blueprint(choose.pick(focus), states, guards, focus)
 
 

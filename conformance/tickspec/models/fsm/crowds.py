@@ -13,9 +13,7 @@ class FsmMoves(UsualMoves):
     def swell(self) -> None:
         if self.running():
             self.machine = self.running()[0]
-            usual, self.choose = self.choose, self.choose.fork()
             getattr(self, f"_swell_{self.theme.name}")()
-            self.choose = usual
 
     def _take(self, guard: dict[str, Any]) -> None:
         self.draft.insist(self.go(self.machine, guard["from"]))

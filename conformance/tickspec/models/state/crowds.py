@@ -15,12 +15,10 @@ class Crowds(Drills):
     CROWDS = ("tokens", "variants", "callbacks", "entities", "grid", "idle_frames", "transitions", "turnover")
 
     def swell(self) -> None:
-        usual, self.choose = self.choose, self.choose.fork()
         world = self.any_world()
         if not self.model.worlds[world].installed:
             self.install(world)
         getattr(self, f"_swell_{self.theme.name}")(self.spot(world))
-        self.choose = usual
 
     def _room_for(self, thing: str) -> int:
         return self.choose.size(self.model.left[thing])

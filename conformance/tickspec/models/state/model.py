@@ -358,6 +358,6 @@ class StateModel(FrameModel):
         if key in self._labels:
             return self.answer("callback.labels", {"value": SameAs(self._labels[key])})
         others = list(self._labels.values())
-        outcome = self.answer("callback.labels", {"value": DiffersFrom(others) if others else ANY_TEXT})
+        outcome = self.answer("callback.labels", {"value": DiffersFrom(others)})
         self._labels[key] = self.position
         return outcome
