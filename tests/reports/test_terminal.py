@@ -258,3 +258,11 @@ def test_a_scenario_pasted_from_the_terminal_shows_the_same_fault(tmp_path):
     pasted.write_text(re.search(r"^    Feature:.*?(?=^  At:)", run.output, re.MULTILINE | re.DOTALL)[0])
     assert tickspec("replay", pasted, faulty).status == 1
     assert tickspec("replay", pasted).status == 0
+
+
+def test_a_very_long_scenario_is_abridged_and_says_where_it_is_whole():
+    steps = "".join(f'    And an entity "goblin {number}"\n' for number in range(1000))
+    text = shown(report(failure(gherkin=f"Feature: Crowds\n  Scenario: A horde\n{steps}")))
+    assert "goblin 0" in text
+    assert "goblin 999" in text
+    assert "962 more lines. `--json FILE` keeps them all" in text

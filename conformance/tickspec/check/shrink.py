@@ -15,7 +15,7 @@ from tickspec.protocol import Command
 
 _MOST_COMMANDS = 150_000
 _MOST_HANGS = 3
-_RENAMING_ATTEMPTS = 20
+_LAST_ATTEMPTS = 20
 
 
 class Shrinker:
@@ -40,11 +40,11 @@ class Shrinker:
                 self._apply(simplification)
             self._apply(plainer_names)
         finished = not self.exhausted
-        # Whether odd names are needed decides which rule is charged, so that is always tried.
-        self._attempts_left, self._commands_left = _RENAMING_ATTEMPTS, _MOST_COMMANDS
+        # Whether odd names or means are needed decides which rule is charged, so that is always tried.
         self._last_hang = self._runner.hangs + 1
-        self._apply(plainer_names)
-        self._apply(tidy_names)
+        for simplification in (simplify.by_plainer_means, plainer_names, tidy_names):
+            self._attempts_left, self._commands_left = _LAST_ATTEMPTS, _MOST_COMMANDS
+            self._apply(simplification)
         return finished
 
     def _apply(self, simplification: simplify.Simplification) -> None:

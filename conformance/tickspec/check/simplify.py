@@ -48,7 +48,7 @@ def in_order(length: int) -> list[Simplification]:
         *(partial(_without_runs, size) for size in halves[3:]),
         _without_rare_commands,
         _without_script_commands,
-        _by_plainer_means,
+        by_plainer_means,
         *(partial(_without_runs, size, stride=1) for size in (4, 3, 2)),
         _by_a_shorter_way,
     ]
@@ -183,7 +183,7 @@ def _defined_once(commands: Commands) -> Commands:
     return result
 
 
-def _by_plainer_means(commands: Commands) -> Iterator[Commands]:
+def by_plainer_means(commands: Commands) -> Iterator[Commands]:
     """Do the same without an app, a late token, a system or a script, so that their rules are not charged."""
     definitions = [command for command in commands if command["op"] == "define"]
     yield [*definitions, *(command for command in commands if command["op"] != "define")]

@@ -14,6 +14,7 @@ from tickspec.spec.catalogue import load_rules
 _MOST_IN_FULL = 5
 _FEW_ADVISORIES = 2
 _CONTEXT = 5
+_MOST_LINES = 100
 
 
 def print_failures(report: Report, screen: Screen) -> None:
@@ -49,7 +50,7 @@ def _print_in_full(failure: Failure, standing: Standing, screen: Screen) -> None
     if rule:
         print_wording(rule, screen)
     screen.blank()
-    screen.verbatim(reproduction(failure).split("\n"), indent=4)
+    screen.verbatim(_abridged(reproduction(failure).split("\n")), indent=4)
     screen.blank()
     frames = frame_titles(failure)
     where = (f" ({frames[-1].lower()})" if len(frames) > 1 else "", "dim")
@@ -57,6 +58,17 @@ def _print_in_full(failure: Failure, standing: Standing, screen: Screen) -> None
     _print_difference(side_by_side(failure, _CONTEXT), screen)
     screen.log(failure.log)
     screen.blank()
+
+
+def _abridged(lines: list[str]) -> list[str]:
+    """A fault that needs a thousand entities has a thousand steps."""
+    if len(lines) <= _MOST_LINES:
+        return lines
+    kept = _MOST_LINES // 5
+    gap = (
+        f"... {len(lines) - 2 * kept:,} more lines. `--json FILE` keeps them all, for `tickspec replay FILE`."
+    )
+    return [*lines[:kept], gap, *lines[-kept:]]
 
 
 def _print_difference(rows: list[Row], screen: Screen) -> None:

@@ -54,6 +54,11 @@ def blame(case: Draft[Model], difference: Difference) -> str:
         return difference.claim
     if "plugin.dispose" in rules and difference.claim == "plugin.dispose":
         rules.discard("plugin.late-token")
+    # A frame before the install, or an error that came out as it should, is only the way to the fault.
+    if not any(each.claim == "error.not-registered" for each in case.predictions):
+        rules.discard("error.not-registered")
+    if "throw.bubbles" not in case.predictions[-1].rules:
+        rules.discard("throw.bubbles")
     if _releases_itself(case.commands) and difference.kind == "missing call":
         return "callback.match"
     for rule in _MOST_UNUSUAL_FIRST:
