@@ -168,6 +168,18 @@ Feature: Gameplay FSM: inside a hook
         """
       And the machine is in "search"
 
+    Scenario: Two gos from the first enter are taken in turn, and a later one still waits
+      Given a hook "decide" on entering "patrol" that does this once:
+        """
+        sends the machine to "alert"
+        sends the machine to "search"
+        """
+      And a hook "give up" on entering "chase" that sends the machine to "patrol"
+      When the machine is started
+      Then the machine is in "search"
+      When the machine is sent to "chase"
+      Then the machine is in "patrol"
+
     Scenario: A target is compared with the current state when its turn comes
       Given a hook "halt" on exiting "patrol" that does this once:
         """

@@ -65,9 +65,7 @@ def _abridged(lines: list[str]) -> list[str]:
     if len(lines) <= _MOST_LINES:
         return lines
     kept = _MOST_LINES // 5
-    gap = (
-        f"... {len(lines) - 2 * kept:,} more lines. `--json FILE` keeps them all, for `tickspec replay FILE`."
-    )
+    gap = f"... {len(lines) - 2 * kept:,} more lines. `--json FILE` keeps them all, for `tickspec replay`."
     return [*lines[:kept], gap, *lines[-kept:]]
 
 
