@@ -168,8 +168,9 @@ def test_a_program_that_outlives_its_input_is_ended(unruly):
     assert unruly("lingers", "--rule", "define.token", "--timeout", 2).status == 0
 
 
-def test_without_reset_each_case_has_a_process(unruly, tmp_path):
-    run = unruly("no reset", "--rule", "define.duplicate-name")
+@pytest.mark.parametrize("habit", ["no reset", "no reset, and a lock"])
+def test_without_reset_each_case_has_a_process(unruly, tmp_path, habit):
+    run = unruly(habit, "--rule", "define.duplicate-name")
     assert run.status == 0
     assert len((tmp_path / "pids").read_text().split()) > run.report["totals"]["scenarios"] > 0
 

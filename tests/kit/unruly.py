@@ -1,5 +1,6 @@
 """The reference as a program with one bad or odd habit: `python unruly.py HABIT [FILE FOR PROCESS IDS]`."""
 
+import atexit
 import json
 import os
 import subprocess
@@ -21,6 +22,14 @@ def note_process(pid):
 
 def start_sleeper(**options):
     note_process(subprocess.Popen([sys.executable, "-c", "import time; time.sleep(120)"], **options).pid)
+
+
+def hold_lock(path):
+    try:
+        path.mkdir()
+    except FileExistsError:
+        sys.exit("another instance is running")
+    atexit.register(path.rmdir)
 
 
 def flood(stream, text):
@@ -53,7 +62,7 @@ def greet(hello):
         hello["capabilities"] = "state"
     elif HABIT == "forgets state":
         hello["capabilities"].remove("state")
-    elif HABIT == "no reset":
+    elif HABIT.startswith("no reset"):
         hello["capabilities"].remove("reset")
     elif HABIT == "control characters":
         hello["name"] = MARKUP
@@ -144,6 +153,8 @@ def main():
     if HABIT == "closed output":
         os.close(1)
         time.sleep(120)
+    if HABIT == "no reset, and a lock":
+        hold_lock(Path(sys.argv[2]).with_name("lock"))
     adapter = backend()
     for line in sys.stdin.buffer:
         request = json.loads(line)

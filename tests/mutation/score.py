@@ -6,7 +6,10 @@ python -m tests.mutation.score
 import shutil
 import subprocess
 import sys
+import tomllib
+from collections import Counter
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 HERE = Path(__file__).parent
 CONFIGURATION = """\

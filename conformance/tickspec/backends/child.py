@@ -84,8 +84,10 @@ class Child:
     def finish(self, patience: float) -> bool:
         """End its input. Whether it then exits in time."""
         self._requests.put(None)
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(patience)
+        # `Popen.wait` doubles its pauses, which adds up where each case has a process.
+        deadline = time.monotonic() + patience
+        while self.status is None and time.monotonic() < deadline:
+            time.sleep(0.002)
         return self.status is not None
 
     def kill(self) -> str:

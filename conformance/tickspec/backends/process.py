@@ -2,10 +2,12 @@
 
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import BinaryIO
 
 from tickspec.backends.child import Child
 from tickspec.backends.conversation import Conversation, NoReplyError
+from tickspec.backends.session import Greeting
 from tickspec.errors import BackendError
 
 DEFAULT_TIMEOUT = 5.0
@@ -22,12 +24,46 @@ class ProcessSession(Conversation):
         self._command, self._timeout = command, timeout
         self._child: Child
         self._exits_by_itself = True
+        self._spare: Child | None = None
+        self._tolerates_a_twin = True
+
+    def close(self) -> None:
+        try:
+            super().close()
+        finally:
+            self._drop_spare()
+
+    @property
+    def _starts_in_pairs(self) -> bool:
+        """Without `reset`, a run mostly waits for processes to start, and two start as fast as one."""
+        return bool(self._tolerates_a_twin and self._greeting and "reset" not in self._greeting.capabilities)
+
+    def _greet(self) -> Greeting:
+        if self._starts_in_pairs:
+            with suppress(BackendError):
+                return super()._greet()
+            # It may hold a lock or a port.
+            self._tolerates_a_twin = False
+            self._drop_spare()
+        return super()._greet()
+
+    def _drop_spare(self) -> None:
+        spare, self._spare = self._spare, None
+        if spare:
+            self._dismiss(spare, gently=True)
 
     def _open(self) -> None:
+        if self._spare:
+            self._child, self._spare = self._spare, None
+        else:
+            self._child = self._launch()
+            self._spare = self._launch() if self._starts_in_pairs else None
+
+    def _launch(self) -> Child:
         program, *arguments = self._command
         try:
             # On Windows, only `which` finds the likes of `npx.cmd`.
-            self._child = Child([shutil.which(program) or program, *arguments])
+            return Child([shutil.which(program) or program, *arguments])
         except OSError as error:
             raise BackendError(
                 f"Cannot run {program!r}: {error.strerror}. After `--`, give an installed program and then "
@@ -57,12 +93,15 @@ class ProcessSession(Conversation):
         return reply
 
     def _end(self, *, gently: bool) -> str:
+        return self._dismiss(self._child, gently=gently)
+
+    def _dismiss(self, child: Child, *, gently: bool) -> str:
         try:
             # A coverage tool writes its data at exit. One that lingers is not waited for again.
             if gently and self._exits_by_itself:
-                self._exits_by_itself = self._child.finish(patience=self._timeout)
+                self._exits_by_itself = child.finish(patience=self._timeout)
         finally:
-            log = self._child.kill()
+            log = child.kill()
         return log
 
 

@@ -1,6 +1,7 @@
 """A Python backend's side of the protocol. `check` runs this module as its child process."""
 
 import codecs
+import gc
 import os
 import sys
 from typing import Any
@@ -40,6 +41,8 @@ def serve(name: str) -> None:
         os.dup2(2, 1)
         sys.stdout = sys.stderr
         backend = load_backend(name)()
+        # Sparing the collector all that was imported makes the exit quicker, for a backend without `reset`.
+        gc.freeze()
         for line in filter(bytes.strip, sys.stdin.buffer):
             try:
                 replies.write(answer(backend, line) + b"\n")
