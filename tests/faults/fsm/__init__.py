@@ -1,5 +1,27 @@
 """Faults of the gameplay FSM."""
 
-from tests.faults.fsm import building, contexts, guards, listeners, sharing, transitions, updates
+from tests.faults.fsm import (
+    building,
+    caches,
+    contexts,
+    guards,
+    listeners,
+    sharing,
+    statics,
+    tables,
+    transitions,
+    updates,
+)
 
-__all__ = ["building", "contexts", "guards", "listeners", "sharing", "transitions", "updates"]
+__all__ = [
+    "building",
+    "caches",
+    "contexts",
+    "guards",
+    "listeners",
+    "sharing",
+    "statics",
+    "tables",
+    "transitions",
+    "updates",
+]

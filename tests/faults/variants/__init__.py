@@ -1,5 +1,5 @@
 """Implementations that keep every MUST rule, and are as odd as that allows."""
 
-from tests.faults.variants import combined, fsm_advisories, hosts, left_open, state_advisories
+from tests.faults.variants import combined, fsm_advisories, hosts, left_open, readings, state_advisories
 
-__all__ = ["combined", "fsm_advisories", "hosts", "left_open", "state_advisories"]
+__all__ = ["combined", "fsm_advisories", "hosts", "left_open", "readings", "state_advisories"]
