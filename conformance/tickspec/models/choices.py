@@ -7,8 +7,6 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-_AROUND_POWERS_OF_TWO = (5, 9, 17, 33, 65, 129, 257, 513)
-
 
 class Choices(ABC):
     """Zero is always the plainest choice."""
@@ -37,10 +35,6 @@ class Choices(ABC):
         """
         bag = [option for option, weight in weights.items() for _ in range(weight * self.pick((1, 0, 1, 3)))]
         return bag or list(weights)
-
-    def size(self, limit: int) -> int:
-        """Mostly the limit itself, which overflows every smaller buffer too."""
-        return min(limit, self.pick(_AROUND_POWERS_OF_TWO)) if self.percent(15) else limit
 
     def places(self, size: int, count: int) -> list[int]:
         """Different indices in a long list: its ends, and ones that a narrow integer or mask confuses."""

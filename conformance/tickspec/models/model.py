@@ -65,7 +65,6 @@ class Model:
         self.position = 0
         self.last_script: tuple[str, ...] = ()
         """The hook whose script this command ran last, if any: the likely cause of a refusal."""
-        self.script_ends = False
         self.trace: list[Any] = []
         self.claim = ""
         self._rules: set[str] = set()
@@ -102,14 +101,13 @@ class Model:
         self.trace.append(entry(claim, arguments))
         if hook.once:
             hook.do, hook.returns, hook.once = (), None, False
-        for count, command in enumerate(script, 1):
+        for command in script:
             self.last_script = (name,)
             if command["op"] == "throw":
                 self.need("throw")
                 raise ThrownError(command["tag"])
             if command["op"] in _TOP_LEVEL_ONLY:
                 self.refuse(f"{command['op']} inside a hook")
-            self.script_ends = count == len(script)
             outcome = self._perform(command)
             self.trace.append(entry(self.claim, outcome))
         return returns

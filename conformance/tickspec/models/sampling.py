@@ -28,9 +28,9 @@ def seeded_case(
     moves = system.open_case(terrain, choose, theme)
     bag = choose.mix(moves.MOVES)
     length = 6 if theme.name else choose.pick((6, 12, 12, 20, 20, 40))
-    swelling = choose.pick((0, 0, choose.below(length))) if theme.name else None
+    swelling = 0 if theme.is_early else choose.below(length)
     for step in range(length):
-        if step == swelling:
+        if theme.name and step == swelling:
             moves.swell()
         moves.make(choose.pick(bag))
     moves.finish()

@@ -189,17 +189,6 @@ class TrueFromListenerEndsRound(Machine):
         any(entry.callback(source, to, context) is True for entry in self.audience())
 
 
-@conjunction("fsm.hook-order", "fsm.go", "fsm.update-requests", "fsm.guards-in-order")
-class FalseFromExitVetoes(Machine):
-    """An `exit` that returns false cancels the transition."""
-
-    def steps(self, context, source, to):
-        if self.hook("exit", context, to) is not False:
-            self.flip(to)
-            self.arrive(context, source)
-            self.notify(context, source, to)
-
-
 @conjunction("fsm.hook-order")
 class SharedEnterTakenForCommonParent(Machine):
     """Two states with the same `enter` are taken for siblings, and moving between them does not call it."""

@@ -250,16 +250,6 @@ class LateTokenInvalidatesHandles(States):
         super().announce(token)
 
 
-@conjunction("callback.match")
-class FalseFromCallbackEndsStep(States):
-    """As in an event emitter, a callback that returns false keeps the rest of its step from running."""
-
-    def call(self, slot, variant, edge):
-        for entry in self.due(self.registered(slot.token, variant, edge)):
-            if entry.callback(slot.world) is False:
-                return
-
-
 @conjunction("pipeline.chained")
 class ExitCallbackCannotAskBack(States):
     """An exit callback's unforced request for the variant being left is taken for a same-state one."""

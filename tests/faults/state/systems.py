@@ -73,19 +73,6 @@ class InboxMergedOverSystemsRequest(KnowsItsSystem):
         super().transitions(world)
 
 
-@conjunction("plugin.late-token")
-class TokenFromSystemMissesRunningWorld(KnowsItsSystem):
-    """A world is borrowed while a system runs, so a token that the system defines passes it by."""
-
-    def frame(self, world):
-        self.borrowed = world
-        super().frame(world)
-
-    def adopt(self, world, token):
-        if not (self.in_system and world is self.borrowed):
-            super().adopt(world, token)
-
-
 @conjunction("schedule.name")
 class TransitionsOnlyAsFirstConstraint(States):
     """The name `transitionStates` is recognised only at the head of a list of constraints."""

@@ -280,3 +280,24 @@ class ThrowingGuardFails(Machine):
         with suppress(Exception):
             return super().ask(context, guard)
         return False
+
+
+@variant()
+class FalseFromCallbackEndsStep(States):
+    """As in an event emitter, a callback that returns false keeps the rest of its step from running."""
+
+    def call(self, slot, variant, edge):
+        for entry in self.due(self.registered(slot.token, variant, edge)):
+            if entry.callback(slot.world) is False:
+                return
+
+
+@variant()
+class FalseFromExitVetoes(Machine):
+    """An `exit` that returns false cancels the transition."""
+
+    def steps(self, context, source, to):
+        if self.hook("exit", context, to) is not False:
+            self.flip(to)
+            self.arrive(context, source)
+            self.notify(context, source, to)

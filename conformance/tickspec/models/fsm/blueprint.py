@@ -14,7 +14,7 @@ from tickspec.protocol import Command
 
 ROLES = ("enter", "update", "exit")
 _JOINT_BATCHES = 2
-DRILLS = ("collisions",) * _JOINT_BATCHES + ("lookalikes",) * len(names.FAMILIES)
+DRILLS = ("relays",) + ("collisions",) * _JOINT_BATCHES + ("lookalikes",) * len(names.FAMILIES)
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,10 @@ def draw_blueprint(choose: Choices, theme: Theme, new_hook: Callable[[str], str]
     """`new_hook` makes a hook for a role, and gives its name."""
     match theme.name:
         case "states":
-            return _ring(choose, new_hook)
+            return _ring(choose, theme, new_hook)
+        case "relays":
+            trio = choose.some(names.FSM_STATES, 3)
+            return _fully_hooked(trio, list(permutations(trio, 2)), new_hook)
         case "lookalikes":
             family = [name for name in theme.in_turn(names.FAMILIES) if name not in OPEN_NAMES]
             family = choose.some(family, len(family))
@@ -63,7 +66,7 @@ def draw_blueprint(choose: Choices, theme: Theme, new_hook: Callable[[str], str]
         {"name": name, **{role: hook_for(role) for role in ROLES if choose.percent(density[role])}}
         for name in focus
     ]
-    count = choose.size(MOST_GUARDS) if theme.name == "guards" else choose.pick((0, 1, 2, 3, 4, 6, 9))
+    count = theme.size(choose, MOST_GUARDS) if theme.name == "guards" else choose.pick((0, 1, 2, 3, 4, 6, 9))
     guards = _draw_guards(choose, focus, count, hook_for)
     return Blueprint(choose.pick(focus), states, guards, focus)
 
@@ -76,9 +79,9 @@ def _fully_hooked(
     return Blueprint(states[0], hooked, guards, states[:7])
 
 
-def _ring(choose: Choices, new_hook: Callable[[str], str]) -> Blueprint:
+def _ring(choose: Choices, theme: Theme, new_hook: Callable[[str], str]) -> Blueprint:
     """Hundreds of states, each with a guard to the next. Seven hooks serve them, since no mask hides 7."""
-    rooms = [names.numbered_room(number) for number in range(choose.size(MOST_STATES))]
+    rooms = [names.numbered_room(number) for number in range(theme.size(choose, MOST_STATES))]
     hooks = [{role: new_hook(role) for role in (*ROLES, "guard")} for _ in range(7)]
     states = [
         {"name": room, **{role: hooks[at % 7][role] for role in ROLES}} for at, room in enumerate(rooms)

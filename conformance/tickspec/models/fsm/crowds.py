@@ -1,9 +1,13 @@
-"""The themes of the FSM: the sizes that the rules promise, and hard names. Each has its blueprint."""
+"""The themes of the FSM: the sizes that the rules promise, and drills. Each has its blueprint."""
 
+from dataclasses import replace
+from itertools import product
 from typing import Any
 
 from tickspec.models.fsm import blueprint
 from tickspec.models.fsm.moves import UsualMoves
+from tickspec.models.fsm.stage import CONTEXTS
+from tickspec.protocol import Command
 
 
 class FsmMoves(UsualMoves):
@@ -11,14 +15,43 @@ class FsmMoves(UsualMoves):
     DRILLS = blueprint.DRILLS
 
     def swell(self) -> None:
-        if self.running():
-            self.machine = self.running()[0]
+        if self.themed and self.themed in self.running():
+            self.machine = self.themed
             getattr(self, f"_swell_{self.theme.name}")()
 
     def _take(self, guard: dict[str, Any]) -> None:
         self.draft.insist(self.go(self.machine, guard["from"]))
         self.script(guard["when"], returns=True, once=True)
         self.advance(self.machine)
+
+    def _swell_relays(self) -> None:
+        """Each kind of hook moves a second machine in each way, which shows whatever the two share."""
+        machine, count = self.machine, len(self.blueprints)
+        self.build(self.theme)
+        if len(self.blueprints) == count:
+            return
+        self.start(other := list(self.blueprints)[-1])
+        self.listen(other)
+        listener = self.model.handles.get(self.listen(machine))
+        for role, way in product(range(5), ("go", "update", "guard", "stay")):
+            first, last = self.guards_here(machine)
+            here, there = self.state(machine, self.current(machine)), self.state(machine, last["to"])
+            hooks = (here["update"], first["when"], here["exit"], there["enter"], listener and listener.hook)
+            if hook := hooks[role]:
+                self.script(hook, [self._moving(other, way)], once=True)
+            self.script(last["when"], returns=True, once=True)
+            self.advance(machine, CONTEXTS[0])
+            self.observe()
+
+    def _moving(self, machine: str, way: str) -> Command:
+        if way == "go":
+            return self.go(machine, self.target(machine), CONTEXTS[1])
+        if way == "update":
+            update = self.state(machine, self.current(machine))["update"]
+            self.script(update, returns=self.target(machine), once=True)
+        elif way == "guard":
+            self.script(self.choose.pick(self.guards_here(machine))["when"], returns=True, once=True)
+        return self.update(machine, CONTEXTS[1])
 
     def _swell_collisions(self) -> None:
         self.listen(self.machine)
@@ -37,6 +70,13 @@ class FsmMoves(UsualMoves):
             self.send({"op": "start", "machine": loner, "context": self.context()})
             for stranger in known.focus:
                 self.send(self.go(loner, stranger))
+            for stranger in self.choose.some([n for n in known.focus if n != state["name"]], 2):
+                guard = {"from": state["name"], "to": state["name"], "when": state["update"]}
+                for wrong in (
+                    replace(alone, initial=stranger),
+                    *(replace(alone, guards=[{**guard, end: stranger}]) for end in ("from", "to")),
+                ):
+                    self.send(wrong.build(self.fresh("draft")))
 
     def _swell_states(self) -> None:
         self.listen(self.machine)
@@ -59,7 +99,10 @@ class FsmMoves(UsualMoves):
             self.leave_by_guard()
 
     def _swell_listeners(self) -> None:
-        handles = [self.listen(self.machine) for _ in range(self.choose.size(self.model.left["listeners"]))]
+        handles = [
+            self.listen(self.machine)
+            for _ in range(self.theme.size(self.choose, self.model.left["listeners"]))
+        ]
         handles = [handle for handle in handles if handle in self.model.handles]
         self.leave_by_go()
         if handles:
@@ -74,7 +117,7 @@ class FsmMoves(UsualMoves):
     def _swell_updates(self) -> None:
         for hook in list(self.model.hooks):
             self.script(hook)
-        for _ in range(self.choose.size(self.model.left["updates"]) - 20):
+        for _ in range(self.theme.size(self.choose, self.model.left["updates"]) - 20):
             if not self.advance(self.machine):
                 break
         self.observe()
@@ -82,7 +125,7 @@ class FsmMoves(UsualMoves):
     def _swell_transitions(self) -> None:
         self.listen(self.machine)
         with_updates = self.theme.in_turn((True, False))
-        for _ in range(self.choose.size(self.model.left["updates"]) - 20):
+        for _ in range(self.theme.size(self.choose, self.model.left["updates"]) - 20):
             if not self.draft.insist(self.go(self.machine, self.target(self.machine))):
                 break
             if with_updates:
@@ -92,7 +135,7 @@ class FsmMoves(UsualMoves):
     def _swell_turnover(self) -> None:
         """Listeners come and go, so counters grow and ids are used again while few are alive."""
         self.listen(self.machine)
-        for _ in range(self.choose.size(self.model.left["listeners"]) - 4):
+        for _ in range(self.theme.size(self.choose, self.model.left["listeners"]) - 4):
             self.send({"op": "release", "handle": self.listen(self.machine)})
         self.listen(self.machine)
         self.leave_by_go()

@@ -40,6 +40,8 @@ class Machine:
     """The target and context of each `go` that waits its turn."""
     inner_gos: int = 0
     """How often its hooks have called its `go` during the outer call."""
+    single_go_at: int | None = None
+    """Where the trace has the outcome of a `go` from `enter` that the MUSTs judge, until that is taken."""
     transitions: int = 0
     why: str = "fsm.start"
     """The rule that last settled the current state."""

@@ -86,6 +86,8 @@ class FsmModel(TransitionModel):
             self.refuse("use before start, or a second start")
         if machine.phase is not None:
             self.need("fsm.reentrant")
+            if machine.single_go_at is not None:
+                self.situation("fsm.run-to-completion")
             if machine.phase == "listener":
                 self.situation("fsm.on-change-order")
             elif machine.phase == "start":
@@ -110,7 +112,7 @@ class FsmModel(TransitionModel):
             machine.thrown_dt += machine.running_dt
             return error.outcome
         finally:
-            machine.running_dt = 0.0
+            machine.running_dt, machine.single_go_at = 0.0, None
         return {}
 
     def op_start(self, command: Command) -> Outcome:
@@ -251,10 +253,11 @@ class FsmModel(TransitionModel):
         if machine.phase == "guard" or machine.inner_gos > _MOST_INNER_GOS:
             self.refuse("go from a guard, or an endless chain of them")
         single = machine.phase == "enter" and machine.inner_gos == 1 and self.caller is machine and leads_away
-        # With nothing after it, no listener and one context, only the place of its outcome tells
-        # a `go` that ran at once from one that waited.
-        if single and self.script_ends and not machine.listeners and context == machine.context:
+        # With no listener and one context, only the place of its outcome tells a `go` that ran at once
+        # from one that waited.
+        if single and not machine.listeners and context == machine.context:
             self.through("fsm.go-in-enter")
+            machine.single_go_at = len(self.trace)
         else:
             self.situation("fsm.go-in-update" if machine.phase == "update" else "fsm.run-to-completion")
 

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from tickspec.models.fsm.stage import CONTEXTS, Stage
 from tickspec.models.themes import Theme
+from tickspec.protocol import Command
 
 _MOST_MACHINES = 4
 
@@ -16,8 +17,8 @@ class UsualMoves(Stage):
         "leave_by_guard": 7,
         "leave_by_go": 6,
         "revisit": 2,
-        "go_on_entering": 2,
-        "drive_another": 3,
+        "go_on_entering": 3,
+        "drive_another": 5,
         "stay": 2,
         "aim_wrongly": 2,
         "calm_guards": 2,
@@ -49,13 +50,13 @@ class UsualMoves(Stage):
 
     def _arm_transition(self, to: str) -> None:
         machine = self.machine
-        # Only `update` can ask for a transition by its result.
-        ignored = self.choose.pick((self.target(machine, to), True)) if self.choose.percent(6) else None
+        # Only `update` can ask for anything by its result. False is left out: it is how some languages fail.
+        ignored = self.choose.pick((self.target(machine, to), True)) if self.choose.percent(12) else None
         self.arm(machine, self.state(machine, self.current(machine)).get("exit"), ignored, once=bool(ignored))
         self.arm(machine, self.state(machine, to).get("enter"), ignored, once=bool(ignored))
         for listener in self.model.machines[machine].listeners[-2:]:
-            if self.choose.percent(50 if self.situations else 15):
-                self.arm(machine, listener.hook)
+            if ignored or self.choose.percent(50 if self.situations else 15):
+                self.arm(machine, listener.hook, ignored, once=bool(ignored))
 
     def tick(self) -> None:
         self.arm(self.machine, self.state(self.machine, self.current(self.machine)).get("update"))
@@ -112,7 +113,10 @@ class UsualMoves(Stage):
             return
         for handle in self.live_handles(machine) if not self.situations else ():
             self.send({"op": "release", "handle": handle})
-        self.script(enter, [self.go(machine, self.target(machine, through), context)], once=True)
+        do = [self.go(machine, self.target(machine, through), context)]
+        if self.choose.percent(40):
+            do.insert(self.choose.pick((1, 1, 0)), self._call_on_another())
+        self.script(enter, list(filter(None, do)), once=True)
         if guard:
             self.script(guard["when"], returns=True, once=True)
         elif update and self.choose.percent(50):
@@ -122,27 +126,44 @@ class UsualMoves(Stage):
             return
         self.advance(machine, context)
 
-    def drive_another(self) -> None:
-        """One hook of a transition moves a second machine, and the rest must not notice."""
-        machine = self.machine
-        if len(self.running()) < 2:
+    def _call_on_another(self, context: str | None = None) -> Command:
+        """Empty where there can be no other machine."""
+        if len(self.blueprints) < 2:
             self.add_machine()
-        others = [other for other in self.running() if other != machine]
+        others = [other for other in self.blueprints if other != self.machine]
         if not others:
+            return {}
+        other = self.choose.pick(others)
+        if other not in self.running():
+            return {"op": "start", "machine": other, "context": context or self.context()}
+        if self.choose.percent(30):
+            self.arm(
+                other, self.state(other, self.current(other)).get("update"), self.target(other), once=True
+            )
+        calls = [self.go(other, self.target(other), context), self.update(other, context)] * 2
+        if self.choose.percent(50):
+            calls.append({"op": "release", "handle": self.listen(other)})
+        return self.choose.pick(calls)
+
+    def drive_another(self) -> None:
+        """One hook of a transition uses a second machine, and the rest must not notice."""
+        machine, (ours, theirs) = self.machine, self.choose.some(CONTEXTS, 2)
+        if not (call := self._call_on_another(theirs)):
             return
-        other, guards = self.choose.pick(others), self.guards_here(machine)
+        guards = self.guards_here(machine)
         guard = self.choose.pick(guards) if guards else None
         here, to = self.state(machine, self.current(machine)), guard["to"] if guard else self.target(machine)
-        for each in (machine, machine, other) if self.choose.percent(50) else ():
-            self.listen(each)
+        for _ in range(self.choose.pick((0, 1, 2))):
+            self.listen(machine)
         listeners = [listener.hook for listener in self.model.machines[machine].listeners[:2]]
-        hooks = [here.get("update"), here.get("exit"), self.state(machine, to).get("enter"), *listeners]
-        ours, theirs = self.choose.some(CONTEXTS, 2)
-        call = (
-            self.go(other, self.target(other), theirs)
-            if self.choose.percent(60)
-            else self.update(other, theirs)
-        )
+        earlier = [each["when"] for each in guards[: guards.index(guard)][:2]] if guard else []
+        hooks = [
+            here.get("update"),
+            here.get("exit"),
+            self.state(machine, to).get("enter"),
+            *listeners,
+            *earlier,
+        ]
         for hook in self.choose.some(filter(None, hooks), 1):
             self.script(hook, [call], once=True)
         if guard:

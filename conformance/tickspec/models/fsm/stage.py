@@ -46,6 +46,8 @@ class Stage(Moves[FsmModel]):
                 self.actions += [action] * 10
                 self.scriptedness = 60
         self.build(theme)
+        self.themed = next(iter(self.blueprints), None)
+        """The machine that was built for the theme, unless a failed rule stood in the way."""
 
     def new_hook(self, role: str) -> str:
         return self.script(self.fresh(role))
@@ -63,7 +65,7 @@ class Stage(Moves[FsmModel]):
             self.take_snapshot(machine)
         if self.choose.percent(25):
             self.listen(machine)
-        if len(self.blueprints) == 1 or self.choose.percent(80):
+        if len(self.blueprints) == 1 or self.choose.percent(70):
             self.start(machine)
 
     def start(self, machine: str) -> None:

@@ -54,13 +54,18 @@ class TransitionModel(Model):
             to, context = machine.waiting.pop(0)
             if to == machine.current:
                 continue
-            start, alone = len(self.trace), machine.inner_gos == 1 and not machine.listeners
+            start, went_at, machine.single_go_at = len(self.trace), machine.single_go_at, None
             self._switch(machine, to, context)
             machine.why = "fsm.go-in-enter"
-            if alone and self.trace[start - 1] == {} and len(self.trace) > start:
-                # A `go` that ran at once ends after the hooks that it caused.
-                ended, *caused = self.take_since(start - 1)
-                self.splice("fsm.run-to-completion", [ended, *caused], [AnyOrder([[ended], caused])])
+            if went_at is not None and len(self.trace) > start:
+                self._allow_either_order(went_at, start)
+
+    def _allow_either_order(self, went_at: int, start: int) -> None:
+        """A `go` that ran at once causes its hooks before it ends, and before the rest of its script."""
+        caused, ending = self.take_since(start), self.take_since(went_at)
+        if len(ending) > 1 and not all(isinstance(each, dict) and "hook" in each for each in caused):
+            self.situation("fsm.run-to-completion")
+        self.splice("fsm.run-to-completion", [*ending, *caused], [AnyOrder([ending, caused])])
 
     def _switch(self, machine: Machine, to: str, context: str) -> None:
         old, states = machine.current, machine.definition.states

@@ -22,10 +22,10 @@ def draw_cast(choose: Choices, theme: Theme, separators: tuple[str, ...]) -> lis
         case "":
             return _odd(choose) if choose.percent(15) else _plain(choose)
         case "tokens":
-            return _among_extras(choose)
+            return _among_extras(choose, theme)
         case "variants":
             cast = _plain(choose)
-            cast[0] = _many_variants(choose, cast[0].token)
+            cast[0] = _many_variants(choose, theme, cast[0].token)
             return [*choose.some(cast, len(cast)), _role(names.numbered_token(0), list(names.VARIANTS))]
         case "grid":
             tokens, variants = theme.in_turn(((12, 12), (4, 37), (37, 4)))
@@ -85,13 +85,13 @@ def _colliding(token: str, joint: str) -> list[Role]:
     return [_role(name, listed) for name, listed in variants.items()]
 
 
-def _many_variants(choose: Choices, token: str) -> Role:
-    variants = [names.numbered_room(number) for number in range(choose.size(MOST_VARIANTS))]
+def _many_variants(choose: Choices, theme: Theme, token: str) -> Role:
+    variants = [names.numbered_room(number) for number in range(theme.size(choose, MOST_VARIANTS))]
     return Role(token, variants, [variants[place] for place in choose.places(len(variants), 4)])
 
 
-def _among_extras(choose: Choices) -> list[Role]:
-    size = choose.size(StateModel.LIMITS["tokens"])
+def _among_extras(choose: Choices, theme: Theme) -> list[Role]:
+    size = theme.size(choose, StateModel.LIMITS["tokens"])
     leads, variants = choose.places(size, 3), list(names.VARIANTS[:3])
     numbers = range(size) if choose.percent(50) else range(size, 0, -1)
     return [

@@ -21,7 +21,7 @@ class Crowds(Drills):
         getattr(self, f"_swell_{self.theme.name}")(self.spot(world))
 
     def _room_for(self, thing: str) -> int:
-        return self.choose.size(self.model.left[thing])
+        return self.theme.size(self.choose, self.model.left[thing])
 
     def _there_and_back(self, spot: Spot) -> None:
         self.cross(spot)
@@ -122,7 +122,8 @@ class Crowds(Drills):
         for _ in range(self._room_for("frames") - 20):
             self.frame(spot.world)
         self.observe()
-        self.cross(onward)
+        self.send(onward.request(force=onward.old == onward.new or self.theme.in_turn((False, True))))
+        self.frame(spot.world)
 
     def _swell_transitions(self, spot: Spot) -> None:
         role = self.role_of(spot)

@@ -1,5 +1,6 @@
 """The moves of a generated case of world states."""
 
+from itertools import cycle
 from typing import ClassVar
 
 from tickspec.models import names
@@ -18,6 +19,7 @@ class StateMoves(Crowds):
         "stage_transition": 10,
         "transition": 6,
         "transition_all": 5,
+        "meddle": 4,
         "cascade": 1,
         "revisit": 2,
         "request": 4,
@@ -29,13 +31,15 @@ class StateMoves(Crowds):
         "scope": 4,
         "scope_again": 2,
         "despawn": 2,
+        "thin_out": 1,
         "request_wrongly": 1,
         "define_wrongly": 1,
         "define_late": 2,
         "add_world": 1,
         "add_world_with_systems": 1,
         "plug_in": 1,
-        "dispose": 1,
+        "dispose": 2,
+        "mirror_systems": 1,
         "add_system": 2,
         "ask_labels": 1,
     }
@@ -95,6 +99,27 @@ class StateMoves(Crowds):
             self.send(spot.request(force=self.forced()))
         self.planned = []
         self.frame(world)
+
+    def meddle(self) -> None:
+        """A system or another token's callback acts on a transition that is due in the same frame."""
+        world = self.any_world()
+        *others, spot = (self.spot(world, role) for role in self.choose.some(self.leads, 2))
+        self.wire([self.role_of(spot)] if self.choose.percent(30) else [])
+        self.scoped(spot, self.choose.pick(EDGES))
+        script = self.choose.pick((self.act_spawn, self.act_spawn, self.act_replace, self.act_think_again))(
+            spot
+        )
+        hook = self.script(self.fresh("callback"), script, once=True)
+        if self.choose.percent(40):
+            self.write_script(hook, spot, system=True)
+        if others and self.choose.percent(70):
+            self.send(others[0].subscribe(self.choose.pick(EDGES), hook, self.fresh("handle")))
+            self.send(others[0].request())
+        elif self.model.worlds[world].installed and not self.model.worlds[world].systems:
+            self.send(
+                command("system", world=world, system=self.fresh("system"), hook=hook, before=[TRANSITIONS])
+            )
+        self.cross(spot)
 
     def cascade(self) -> None:
         world = self.any_world()
@@ -178,6 +203,17 @@ class StateMoves(Crowds):
                 if self.choose.percent(40):
                     self.send(self.far_spot(spot.world).scope(heir, self.choose.pick(EDGES)))
 
+    def thin_out(self) -> None:
+        """Take entities from the middle of one scope's storage, and see that the rest still go."""
+        spot, edge = self.spot(), self.choose.pick(EDGES)
+        for _ in range(self.choose.pick((1, 1, 2))):
+            herd = [self.scoped(spot, edge) for _ in range(self.choose.between(3, 5))]
+            for entity in self.choose.some(herd, self.choose.between(1, 3)):
+                self.send({"op": "despawn", "world": spot.world, "entity": entity})
+                if self.choose.percent(40):
+                    self.scoped(spot, self.choose.pick(EDGES))
+        self.cross(spot)
+
     def request_wrongly(self) -> None:
         spot = self.spot()
         if self.choose.percent(50):
@@ -201,9 +237,13 @@ class StateMoves(Crowds):
         self.send({"op": "define", "state": token, "variants": variants})
         if "define.rejected-leaves-nothing" in self.situations:
             self.send({"op": "define", "state": token, "variants": usable})
+        for refused in self.choose.some(variants, 2):
+            self.send(Spot(self.any_world(), token, refused, refused).request())
         if self.choose.percent(20):
             self.send({"op": "codes"})
-        if self.choose.percent(30):
+        if self.choose.percent(40):
+            self.define_late()
+        if self.choose.percent(40):
             self.add_world()
             self.transition_all()
 
@@ -284,6 +324,19 @@ class StateMoves(Crowds):
         before = [other for other in order[place:][:1] if other not in given]
         hook = self.write_script(self.fresh("routine"), self.spot(world.name), system=True)
         self.send(command("system", world=world.name, system=name, hook=hook, before=before, after=after))
+
+    def mirror_systems(self) -> None:
+        """One name for a system in every world, on alternate sides of the transitions."""
+        if not {"state.schedule", "state.worlds"} <= self.capabilities:
+            return
+        if len(self.model.worlds) < 2:
+            self.open_world(installed=True)
+        name, worlds = self.fresh("system"), self.model.worlds
+        bare = [each for each, world in worlds.items() if world.installed and not world.systems]
+        for world, side in zip(bare, cycle(self.choose.some(("before", "after"), 2)), strict=False):
+            hook = self.script(self.fresh("routine"), self.survey(world))
+            self.send({"op": "system", "world": world, "system": name, "hook": hook, side: [TRANSITIONS]})
+            self.cross(self.spot(world))
 
     def _install_among_systems(self, world: str) -> None:
         """The systems are there first, and may have run without the plugin."""

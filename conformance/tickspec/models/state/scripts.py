@@ -27,6 +27,8 @@ class Scripts(Stage):
         "act_spawn": 3,
         "act_scope_again": 1,
         "act_despawn": 1,
+        "act_replace": 1,
+        "act_think_again": 2,
         "act_subscribe": 1,
         "act_release": 1,
         "act_leave": 2,
@@ -66,7 +68,8 @@ class Scripts(Stage):
             if not system and self.choose.percent(self._recklessness):
                 do += self.act_throw(spot)
         once = self.choose.percent(55) or any(each["op"] in _ONLY_ONCE for each in do)
-        return self.script(hook, do, once=once)
+        # A result means nothing. It is never false, which is how some languages fail.
+        return self.script(hook, do, True if self.choose.percent(15) else None, once=once)
 
     def add_callback(self, spot: Spot, edge: str) -> None:
         hook, handle = self.fresh("callback"), self.fresh("handle")
@@ -137,6 +140,33 @@ class Scripts(Stage):
     def act_despawn(self, spot: Spot) -> list[Command]:
         entities = self.choose.some(self.recent_entities(spot.world)[-3:], 1)
         return [{"op": "despawn", "world": spot.world, "entity": entity} for entity in entities]
+
+    def act_replace(self, spot: Spot) -> list[Command]:
+        """The heir may get the id of one that this transition was about to take."""
+        scoped = [
+            name for name in self.recent_entities(spot.world, alive=True) if self.model.entities[name].scopes
+        ]
+        heir = self.fresh("entity")
+        self.entities.append(heir)
+        return [
+            *({"op": "despawn", "world": spot.world, "entity": entity} for entity in scoped[-2:]),
+            {"op": "spawn", "world": spot.world, "entity": heir},
+        ]
+
+    def act_think_again(self, spot: Spot) -> list[Command]:
+        """Do a thing and at once undo or repeat it, which a buffer of deferred work gets wrong."""
+        if self.choose.percent(35):
+            (adding,) = self.act_subscribe(spot)
+            return [adding, {"op": "release", "handle": adding["handle"]}]
+        entity, there = self.fresh("entity"), self._nearby(spot)
+        self.entities.append(entity)
+        subject = {"world": there.world, "entity": entity}
+        second_thoughts = (there.scope(entity, self.choose.pick(EDGES)), {"op": "despawn", **subject})
+        return [
+            {"op": "spawn", **subject},
+            there.scope(entity, self.choose.pick(EDGES)),
+            self.choose.pick(second_thoughts),
+        ]
 
     def act_subscribe(self, spot: Spot) -> list[Command]:
         spot = spot if "callback.snapshot" in self.situations else self.far_spot()

@@ -1,0 +1,35 @@
+"""Whatever a backend lacks or has failed, a generated case stays within bounds and the reference passes it."""
+
+from random import Random
+
+import pytest
+
+from tickspec.adapter.hooks import as_json
+from tickspec.backends.reference import backend
+from tickspec.check.finding import examine
+from tickspec.check.runner import Attempt
+from tickspec.models.model import Bounds
+from tickspec.models.moves import Terrain
+from tickspec.models.sampling import seeded_case
+from tickspec.models.systems import ALL_SITUATIONS, SYSTEMS
+from tickspec.protocol import CAPABILITIES
+from tickspec.spec.catalogue import load_rules
+from tickspec.spec.needs import capabilities_needed
+
+
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))])
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_cases_on_random_terrain(system, seed):
+    random = Random(seed)
+    rules = [rule.id for rule in load_rules().values() if rule.system == system]
+    for number in range(120):
+        capabilities = frozenset({system, *(each for each in CAPABILITIES if random.random() < 0.7)})
+        failed = frozenset(random.sample(rules, random.choice((0, 1, 3, 10))))
+        terrain = Terrain(Bounds(capabilities, failed, ALL_SITUATIONS))
+        draft = seeded_case(SYSTEMS[system], terrain, seed, number, few=True)
+
+        # A script that is never run may name more, so only the commands at the top count.
+        at_the_top = [command for command in draft.commands if command["op"] != "hook"]
+        assert capabilities_needed(at_the_top) <= capabilities
+        assert not any(each.situations & failed for each in draft.predictions)
+        assert examine(draft, Attempt(as_json(backend().run(draft.commands))), failed) is None
