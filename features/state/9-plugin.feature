@@ -216,6 +216,12 @@ Feature: World states: the plugin
       And a frame runs
       Then "Level" is "play"
 
+    Scenario: The first disposer still takes the plugin away
+      When the plugin is installed
+      And "plugin 1" is released
+      And "Level" is read
+      Then it returns the error "state-not-registered"
+
   @plugin.app @MUST @needs-state.app
   Rule: An app comes with the plugin
     A new app has the plugin installed, for tokens defined before and after it. Disposing of the plugin's

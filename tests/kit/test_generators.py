@@ -1,4 +1,4 @@
-"""Whatever a backend lacks or has failed, a generated case stays within bounds and the reference passes it."""
+"""Whatever a backend lacks or has failed, generated cases stay within bounds, and the reference passes."""
 
 from random import Random
 
