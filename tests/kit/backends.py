@@ -70,3 +70,7 @@ def without_throw():
 
 def without_reset():
     return Adapter("no reset", state=WorldCalls(), fsm=MachineCalls(), without=["reset"])
+
+
+def only_machines():
+    return Adapter("machines", fsm=MachineCalls())

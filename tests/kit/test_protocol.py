@@ -51,3 +51,15 @@ def test_nesting_up_to_the_limit_and_brackets_in_text_are_fine():
     value = b"[" * 61 + b'"\\\\", "\\"' + b"[" * 100 + b'"' + b"]" * 61
     (outcome,) = read_reply(b'{"id": 1, "outcomes": [{"value": ' + value + b"}]}", 1, [{"op": "codes"}])
     assert outcome["value"] == json.loads(value)
+
+
+@pytest.mark.slow
+def test_exported_cases_meet_their_schema(tmp_path):
+    assert tickspec("export", tmp_path).status == 0
+    validator = jsonschema.Draft202012Validator(json.loads((tmp_path / "case.schema.json").read_bytes()))
+    cases = [json.loads(line) for line in (tmp_path / "cases.jsonl").read_bytes().splitlines()]
+    # The validator is slow, so the long cases are left out.
+    short = [case for case in cases[::8] if len(case["commands"]) < 60]
+    assert len(short) > 30
+    assert all(map(validator.is_valid, short))
+    assert not validator.is_valid({**short[0], "level": "MAY"})
