@@ -7,6 +7,8 @@ import pytest
 
 import tickstate
 
+pytestmark = pytest.mark.processes
+
 STEP_5 = '        call_back(world, token, "exit", old)  # 5\n'
 STEP_6 = '        despawn_scoped(world, token, "enter", new)  # 6\n'
 STEP_7 = '        call_back(world, token, "enter", new)  # 7\n'

@@ -5,6 +5,8 @@ from tickspec.check.expected import read_expected
 from tickspec.check.report import Options
 from tickspec.errors import KitError
 
+pytestmark = pytest.mark.processes
+
 FAULTY = ["tests.kit.backends:with_a_fifth_code", "--only", "scenarios", "--rule", "error"]
 CLEAN = "# tickspec: seed=7 effort=quick\n# known\nerror.codes  # one more\npipeline.force\n"
 

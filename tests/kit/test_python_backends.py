@@ -6,6 +6,8 @@ import pytest
 
 from tests.running import tickspec
 
+pytestmark = pytest.mark.processes
+
 MODULE = """
 import sys
 from tickspec.adapter import Adapter

@@ -13,6 +13,8 @@ import pytest
 
 from tests.running import TICKSPEC
 
+pytestmark = pytest.mark.processes
+
 UNRULY = [sys.executable, str(Path(__file__).with_name("unruly.py"))]
 
 

@@ -25,7 +25,7 @@ def prepare(folder):
     """mutmut expects the package under `src`, and writes beside it."""
     shutil.copytree(HERE.parent.parent / "reference_impl/tickstate", folder / "src/tickstate")
     (folder / "tests").mkdir()
-    shutil.copy(HERE / "kit_as_test.py", folder / "tests/test_kit.py")
+    shutil.copy(HERE / "the_kit.py", folder / "tests/test_kit.py")
     (folder / "pyproject.toml").write_text(CONFIGURATION, encoding="utf-8")
 
 

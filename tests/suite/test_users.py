@@ -8,6 +8,8 @@ import pytest
 
 from tests.running import ENVIRONMENT
 
+pytestmark = pytest.mark.processes
+
 HEAD = """\
 import sys
 import pytest

@@ -184,7 +184,7 @@ def _defined_once(commands: Commands) -> Commands:
 
 
 def by_plainer_means(commands: Commands) -> Iterator[Commands]:
-    """Do the same without an app, a late token, a system or a script, so that their rules are not charged."""
+    """Do the same without an app, a late token, a wildcard or a script, so that its rule is not charged."""
     definitions = [command for command in commands if command["op"] == "define"]
     yield [*definitions, *(command for command in commands if command["op"] != "define")]
     frames = [
@@ -194,6 +194,10 @@ def by_plainer_means(commands: Commands) -> Iterator[Commands]:
         if command["op"] == "app":
             world = {"op": "world", "world": command["world"]}
             yield _with(commands, at, world, {**world, "op": "install", "handle": command["handle"]})
+        guards = command.get("transitions", ())
+        for state in command["states"][:4] if any(guard["from"] == "*" for guard in guards) else ():
+            narrowed = [{**each, "from": state["name"]} if each["from"] == "*" else each for each in guards]
+            yield _with(commands, at, {**command, "transitions": narrowed})
         script = [inner for inner in command.get("do", ()) if inner["op"] != "throw"]
         if script and len(commands) <= _SHORT:
             kept = [inner for inner in command["do"] if inner["op"] == "throw"]

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -30,7 +31,11 @@ def write_whole(path: Path, content: bytes) -> None:
 
 def _is_stream(path: Path) -> bool:
     """A device or a pipe, such as /dev/stdout, must be written to and never replaced."""
-    return path.exists() and not path.is_file()
+    # Not `exists`, which from Python 3.14 on hides errors such as a name that is too long.
+    try:
+        return not stat.S_ISREG(path.stat().st_mode)
+    except FileNotFoundError:
+        return False
 
 
 @contextmanager
