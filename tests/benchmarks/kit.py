@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -68,9 +69,12 @@ def measure(job, report):
     reporting = ["--json", report] if command == "check" else []
     began, peak = time.perf_counter(), 0
     process = psutil.Popen([*TICKSPEC, command, *reporting, *rest], cwd=ROOT, stdout=subprocess.DEVNULL)
-    while process.poll() is None:
-        peak = max(peak, megabytes_of(process))
-        time.sleep(0.05 if reporting else 0.01)
+    # Sampling takes CPU time from the run, so it is done seldom.
+    for tick in count(1):
+        if process.poll() is not None:
+            break
+        peak = max(peak, megabytes_of(process)) if tick % 10 == 0 else peak
+        time.sleep(0.01)
     seconds = time.perf_counter() - began
     if process.returncode != job.status:
         sys.exit(f"{job.title} exited with {process.returncode}, not {job.status}.")
