@@ -44,7 +44,7 @@ def as_json(value: object) -> str:
 def from_json(text: str) -> Any:
     try:
         return load_expectation(json.loads(text, strict=False))
-    except (ValueError, RecursionError) as error:
+    except (ValueError, msgspec.ValidationError, RecursionError) as error:
         raise StepError(
             f"Cannot read {visible(text[:80])}. Names and values are written as in JSON, "
             r"so a backslash is \\ and a quote is \"."
