@@ -1,4 +1,4 @@
-"""Measure whole runs of the command line, and print the table of docs/measurements.md.
+"""Measure whole runs of the command line, and print the figures for docs/measurements.md.
 
 python -m tests.benchmarks.kit [WORD...]    only the rows that contain one of the words
 """
