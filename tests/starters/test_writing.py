@@ -1,25 +1,43 @@
 import pytest
 
-from tests.requirements import require_program
-from tests.running import tickspec
+from tests.starters.new_project import NewProject
 from tickspec.errors import KitError
-from tickspec.starters import write_starter
-
-FILES = {"python": ["adapter.py"], "node": ["adapter.js", "placeholder.mjs", "tickspec.mjs"]}
+from tickspec.starters import manifest, starter_names, write_starter
+from tickspec.starters.manifest import load_starter
 
 
 def names_in(folder):
     return sorted(path.name for path in folder.iterdir())
 
 
-@pytest.mark.parametrize("language", FILES)
+@pytest.mark.parametrize("language", starter_names())
 def test_it_names_each_file_and_marks_what_to_replace(language, tmp_path):
     folder = tmp_path / "new" / "my adapter"
     text = write_starter(language, folder)
-    assert names_in(folder) == FILES[language]
-    assert all(f"Wrote {folder / name}" in text for name in FILES[language])
+    named = {line.removeprefix("Wrote ") for line in text.splitlines() if line.startswith("Wrote ")}
+    assert named == {str(path) for path in folder.rglob("*") if path.is_file()}
+    assert "starter.toml" not in text
     assert "not your code" in text
-    assert "REPLACE" in (folder / FILES[language][0]).read_text()
+    for name in load_starter(language).change:
+        assert "REPLACE" in (folder / name).read_text(encoding="utf-8")
+
+
+def test_subfolders_and_shared_files_keep_their_paths(tmp_path, monkeypatch):
+    keys = 'command = "run"\nplaceholder = "it"\nchange = []\nshared = ["a/lib", "a/one"]\nnote = "Mind."'
+    sources = {"a/lib/x": "a", "a/lib/y": "a", "a/one": "a", "a/two": "a", "b/lib/y": "b"}
+    for name, text in {**sources, "b/starter.toml": keys}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    monkeypatch.setattr(manifest, "_STARTERS", tmp_path)
+    new = tmp_path / "new"
+    assert write_starter("b", new).endswith("\n\nMind.")
+    written = {p.relative_to(new).as_posix(): p.read_text() for p in new.rglob("*") if p.is_file()}
+    assert written == {"lib/x": "a", "lib/y": "b", "one": "a"}
+
+
+def test_an_unknown_starter_is_told_the_choices(tmp_path):
+    with pytest.raises(KitError, match=r"Choose from: .*python"):
+        write_starter("cobol", tmp_path)
 
 
 def test_one_existing_file_stops_all_writing(tmp_path):
@@ -54,19 +72,5 @@ def test_a_failure_part_way_takes_back_what_was_written(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("language", "package", "systems"),
-    [("python", None, {"state", "fsm"}), ("node", None, {"fsm"}), ("node", '{"type": "module"}', {"fsm"})],
-)
-def test_the_printed_command_reaches_an_honest_verdict(language, package, systems, tmp_path):
-    if language == "node":
-        require_program("node")
-    if package:
-        (tmp_path / "package.json").write_text(package)
-    command = next(
-        line for line in write_starter(language, tmp_path).splitlines() if "tickspec check" in line
-    )
-    run = tickspec("check", "--effort=quick", *command.split()[2:], cwd=tmp_path, report=tmp_path / "r.json")
-    assert run.status == 0, run.output
-    assert "not your code" in run.output.splitlines()[-1]
-    assert {"state", "fsm"} & set(run.report["backend"]["capabilities"]) == systems
+def test_the_python_starter_conforms(tmp_path):
+    NewProject("python", tmp_path).assert_conforms()

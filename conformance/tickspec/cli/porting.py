@@ -1,24 +1,22 @@
 """The commands that help to connect an implementation."""
 
 from pathlib import Path
-from typing import Literal
 
 import click
 
 from tickspec.cli.options import FILE
 from tickspec.errors import KitError
+from tickspec.starters import starter_names, write_starter
 
 
 @click.command()
-@click.argument("language", type=click.Choice(["python", "node"], case_sensitive=False))
+@click.argument("language", type=click.Choice(starter_names(), case_sensitive=False))
 @click.argument("directory", metavar="DIR", type=FILE)
-def new(language: Literal["python", "node"], directory: Path) -> None:
+def new(language: str, directory: Path) -> None:
     """Write a starter adapter. It never overwrites a file.
 
-    For any other language, follow docs/protocol.md and the Lua adapter in examples/.
+    For any other language, follow docs/protocol.md and the Lua starter.
     """
-    from tickspec.starters import write_starter
-
     click.echo(write_starter(language, directory))
 
 

@@ -1,57 +1,49 @@
 """Copies a starter into the user's folder, whole or not at all."""
 
 import os
-from contextlib import suppress
-from importlib.resources import files
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Literal
 
 from tickspec.errors import KitError
-
-_NEXT_STEPS = {
-    "python": ("tickspec check adapter:backend", "the kit's own tickstate", "adapter.py"),
-    "node": ("tickspec check -- node adapter.js", "the small FSM in placeholder.mjs", "adapter.js"),
-}
+from tickspec.starters.manifest import load_starter
 
 
-def write_starter(language: Literal["python", "node"], directory: Path) -> str:
+def write_starter(language: str, directory: Path) -> str:
     """Give the text to show: what was written, and what to do next."""
-    sources = sorted(files(__package__).joinpath(language).iterdir(), key=lambda source: source.name)
-    contents = {directory / source.name: source.read_bytes() for source in sources if source.is_file()}
+    starter = load_starter(language)
+    contents = {directory / path: source.read_bytes() for path, source in starter.files().items()}
     if taken := [str(path) for path in contents if os.path.lexists(path)]:
         raise KitError(
             f"Nothing was written, so as not to overwrite {', '.join(taken)}. Choose another folder."
         )
     try:
-        _write_all(directory, contents)
+        _write_all(contents)
     except OSError as error:
         raise KitError(f"Cannot write to {directory}: {error.strerror}. Choose another folder.") from None
-    command, stand_in, adapter = _NEXT_STEPS[language]
-    return "\n".join(
-        [
-            *(f"Wrote {path}" for path in contents),
-            "",
-            "In that folder, run:",
-            "",
-            f"    {command}",
-            "",
-            f"That checks {stand_in}, not your code, until you",
-            f"change the lines marked REPLACE in {adapter}.",
-        ]
-    )
+    paragraphs = [
+        "\n".join(f"Wrote {path}" for path in contents),
+        "In that folder, run:",
+        f"    {starter.command}",
+        f"That checks {starter.placeholder}, not your code, until you\n"
+        f"change the lines marked REPLACE in {' and '.join(starter.change)}.",
+        starter.note.strip("\n"),
+    ]
+    return "\n\n".join(filter(None, paragraphs))
 
 
-def _write_all(directory: Path, contents: dict[Path, bytes]) -> None:
-    new_folders = [folder for folder in (directory, *directory.parents) if not os.path.lexists(folder)]
-    written = []
-    try:
-        directory.mkdir(parents=True, exist_ok=True)
+def _write_all(contents: dict[Path, bytes]) -> None:
+    with ExitStack() as undo:
         for path, content in contents.items():
+            for folder in reversed(path.parents):
+                if not os.path.lexists(folder):
+                    folder.mkdir()
+                    undo.callback(_remove, folder)
             with path.open("xb") as file:
-                written.append(path)
+                undo.callback(_remove, path)
                 file.write(content)
-    except OSError:
-        for undo in [path.unlink for path in written] + [folder.rmdir for folder in new_folders]:
-            with suppress(OSError):
-                undo()
-        raise
+        undo.pop_all()
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        path.rmdir() if path.is_dir() else path.unlink()

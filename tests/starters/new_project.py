@@ -1,0 +1,56 @@
+"""Uses a starter as a new user does: `tickspec new` in an empty folder, then the command that it prints."""
+
+import shlex
+
+from tests.running import tickspec
+
+
+class NewProject:
+    def __init__(self, language, folder):
+        done = tickspec("new", language, folder)
+        assert done.status == 0, done.output
+        self.folder = folder
+        self.commands = [
+            shlex.split(line)[2:]
+            for line in done.output.splitlines()
+            if line.startswith("    tickspec check ")
+        ]
+
+    def check(self, *options, using=None, program=None, **variables):
+        """Run a printed command at quick effort: the first, or the first that has the word `using`.
+
+        `program` replaces what follows `--`. `variables` go into the environment.
+        """
+        words = next(words for words in self.commands if using is None or using in words)
+        if program:
+            words = [*words[: words.index("--") + 1], *program] if "--" in words else [*words, "--", *program]
+        report = self.folder / "report.json"
+        report.unlink(missing_ok=True)
+        return tickspec(
+            "check", "--effort=quick", *options, *words, cwd=self.folder, report=report, **variables
+        )
+
+    def replace(self, file, old, new):
+        path = self.folder / file
+        text = path.read_text(encoding="utf-8")
+        assert text.count(old) == 1, f"{file} has {old!r} {text.count(old)} times"
+        path.write_text(text.replace(old, new), encoding="utf-8")
+
+    def assert_conforms(self, *options, **how):
+        run = self.check(*options, **how)
+        assert run.status == 0, run.output
+        assert "not your code" in run.output.splitlines()[-1]
+        assert {"state", "fsm"} <= set(run.report["backend"]["capabilities"])
+        return run
+
+    def assert_fault_is_named(self, file, old, new, rule, **how):
+        """With `old` changed to `new` in `file`, `rule` fails first. The file is then put back."""
+        original = (self.folder / file).read_bytes()
+        self.replace(file, old, new)
+        try:
+            run = self.check("--only=scenarios", "--fail-fast", **how)
+        finally:
+            (self.folder / file).write_bytes(original)
+        assert run.status == 1, run.output
+        assert rule in run.failed, run.output
+        assert rule in run.output
