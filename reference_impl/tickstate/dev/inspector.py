@@ -4,10 +4,10 @@ import ast
 import secrets
 import traceback
 from collections import Counter
+from collections.abc import Callable
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, Protocol
 
-from tickstate.app import App
 from tickstate.dev.wire import DevError, Request, encode
 from tickstate.state.errors import variant_text
 from tickstate.state.host import Host
@@ -23,6 +23,14 @@ from tickstate.state.scopes import MODES, scope_component
 from tickstate.state.tokens import StateToken
 
 _SOURCE_NAME = "<eval>"
+
+
+class InspectedApp(Protocol):
+    """What live inspection needs of an `App`."""
+
+    world: Any
+    frame: int
+    on_frame_start: list[Callable[[], object]]
 
 
 class StatesByName:
@@ -60,7 +68,7 @@ class StatesByName:
 
 
 class Inspector:
-    def __init__(self, app: App[Any]) -> None:
+    def __init__(self, app: InspectedApp) -> None:
         self._app = app
         self._revision = secrets.token_hex(6)
 

@@ -6,11 +6,9 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
-from typing import Any
 
-from tickstate.app import App, Plugin
 from tickstate.dev.address import publish, withdraw
-from tickstate.dev.inspector import Inspector
+from tickstate.dev.inspector import InspectedApp, Inspector
 from tickstate.dev.listener import Listener
 from tickstate.dev.wire import DevError, PausedError, Request, encode
 
@@ -44,11 +42,11 @@ class Mailbox:
                 return
 
 
-def dev_plugin(root: Path) -> Plugin:
+def dev_plugin(root: Path) -> Callable[[InspectedApp], Callable[[], None]]:
     """Open the app to `python -m tickstate.dev --root ROOT`, until the plugin is disposed of."""
     folder = root.absolute()  # The game may change its working folder later.
 
-    def install(app: App[Any]) -> Callable[[], None]:
+    def install(app: InspectedApp) -> Callable[[], None]:
         if not folder.is_dir():
             raise NotADirectoryError(f"dev_root must be a folder that exists, and {folder} is not.")
         mailbox = Mailbox(Inspector(app))
