@@ -5,16 +5,16 @@ from random import Random
 import pytest
 
 from tickspec.adapter.hooks import as_json
+from tickspec.backends.case_runner import Attempt
 from tickspec.backends.reference import backend
-from tickspec.check.finding import examine
-from tickspec.check.runner import Attempt
-from tickspec.models.model import Bounds
-from tickspec.models.moves import Terrain
-from tickspec.models.sampling import seeded_case
-from tickspec.models.systems import ALL_SITUATIONS, SYSTEMS
+from tickspec.diagnose.finding import examine
+from tickspec.fuzz.moves import GeneratorConfig
+from tickspec.fuzz.sampling import seeded_case
+from tickspec.model.base import AllowedBehaviour
 from tickspec.protocol import CAPABILITIES
+from tickspec.protocol.needs import capabilities_needed
 from tickspec.spec.catalogue import load_rules
-from tickspec.spec.needs import capabilities_needed
+from tickspec.systems import ALL_SITUATIONS, SYSTEMS
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))])
@@ -25,7 +25,7 @@ def test_cases_on_random_terrain(system, seed):
     for number in range(120):
         capabilities = frozenset({system, *(each for each in CAPABILITIES if random.random() < 0.7)})
         failed = frozenset(random.sample(rules, random.choice((0, 1, 3, 10))))
-        terrain = Terrain(Bounds(capabilities, failed, ALL_SITUATIONS))
+        terrain = GeneratorConfig(AllowedBehaviour(capabilities, failed, ALL_SITUATIONS))
         draft = seeded_case(SYSTEMS[system], terrain, seed, number, few=True)
 
         # A script that is never run may name more, so only the commands at the top count.

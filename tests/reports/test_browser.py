@@ -4,7 +4,7 @@ import pytest
 
 from tests.reports.samples import GHERKIN, MARKUP, failure, report, report_saying
 from tests.requirements import require_module, require_program
-from tickspec.reports.pages import comparison_page, report_page, spec_page
+from tickspec.reports.html.pages import comparison_page, report_page, spec_page
 from tickspec.spec.catalogue import load_rules
 
 pytestmark = pytest.mark.slow

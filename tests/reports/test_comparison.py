@@ -5,8 +5,8 @@ from msgspec.structs import replace
 
 from tests.reports.samples import CONTROLS, MARKUP, failure, printed, report, report_saying, words
 from tickspec.check.report import BackendInfo, Options, RuleResult
-from tickspec.reports.comparison import print_comparison
-from tickspec.reports.matrix import column_labels, sections
+from tickspec.reports.terminal.comparison import print_comparison
+from tickspec.reports.wording.matrix import column_labels, sections
 
 
 def test_differences_come_first_and_agreement_last():
@@ -50,7 +50,7 @@ def test_a_rule_that_only_some_reports_hold_has_its_line():
     newer = replace(report(), rules=[*report().rules, RuleResult("net.rollback", "MUST", "failed")])
     (line,) = sections([report(), newer])["Broken wherever checked"]
     assert line.rule == "net.rollback"
-    assert [(cell.standing, cell.reason) for cell in line.cells] == [
+    assert [(cell.status, cell.reason) for cell in line.cells] == [
         ("not checked", "not in this report"),
         ("failed", ""),
     ]

@@ -3,7 +3,7 @@ import pytest
 
 from tests.reports.samples import calls, failure
 from tickspec.judge import ANYTHING, AnyOrder, OneOf, SameAs, SomeOf, matches
-from tickspec.reports.difference import reproduction, side_by_side
+from tickspec.reports.wording.side_by_side import reproduction, side_by_side
 from tickspec.spec.catalogue import load_rules
 from tickspec.spec.printing import scenario_as_gherkin
 

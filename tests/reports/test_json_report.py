@@ -5,11 +5,11 @@ import pytest
 
 from tests.reports.samples import CONTROLS, failure, printed, report, report_saying
 from tickspec.errors import KitError
-from tickspec.reports.comparison import print_comparison
+from tickspec.reports.html.pages import report_page
 from tickspec.reports.json_report import read_report, report_as_json
 from tickspec.reports.junit import report_as_junit
-from tickspec.reports.pages import report_page
-from tickspec.reports.terminal import print_report
+from tickspec.reports.terminal.comparison import print_comparison
+from tickspec.reports.terminal.report import print_report
 
 STORED = Path(__file__).with_name("format-1.json")
 

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from tests.reports.samples import CONTROLS, MARKUP, calls, failure, report, report_saying, words
 from tickspec.check.report import Options
-from tickspec.reports.markup import gherkin, prose
-from tickspec.reports.pages import comparison_page, report_page, spec_page
-from tickspec.reports.timeline import timeline
+from tickspec.reports.html.markup import gherkin, prose
+from tickspec.reports.html.pages import comparison_page, report_page, spec_page
+from tickspec.reports.wording.timeline import timeline
 from tickspec.spec.catalogue import load_features, load_rules
 
 
@@ -82,8 +82,8 @@ def test_a_report_says_what_became_of_each_rule():
         in_part={"scope.exit": "needs throw for 1 of its 2 scenarios"},
     )
     page = Page(report_page(replace(subject, rules=subject.rules[1:])))
-    standings = {each["id"]: each["data-standing"] for tag, each in page.elements if tag == "article"}
-    assert {rule: standing for rule, standing in standings.items() if standing != "passed"} == {
+    statuses = {each["id"]: each["data-status"] for tag, each in page.elements if tag == "article"}
+    assert {rule: status for rule, status in statuses.items() if status != "passed"} == {
         "define.token": "not checked",
         "error.codes": "not checked",
         "pipeline.order": "failed",

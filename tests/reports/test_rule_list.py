@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 from tests.reports.samples import printed, words
-from tickspec.reports.rule_list import print_rule, print_rules, rules_as_json
+from tickspec.reports.terminal.rules import print_rule, print_rules, rules_as_json
 from tickspec.spec.catalogue import load_rules
 from tickspec.spec.document import Rule, Scenario, Step
 
@@ -69,7 +69,7 @@ def test_the_json_list_has_every_rule():
 
 
 def test_listing_rules_imports_nothing_slow():
-    code = "import sys, tickspec.reports.rule_list; print(*sys.modules)"
+    code = "import sys, tickspec.reports.terminal.rules; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert "rich" in loaded.split()
     assert not {"pytest", "hypothesis", "jinja2"} & set(loaded.split())

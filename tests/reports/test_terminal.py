@@ -18,7 +18,7 @@ from tests.reports.samples import (
 )
 from tests.running import tickspec
 from tickspec.check.report import BackendInfo, Options, Totals
-from tickspec.reports.terminal import print_report
+from tickspec.reports.terminal.report import print_report
 from tickspec.spec.catalogue import load_rules
 
 RULES = load_rules()

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tickspec.reports.text import log_tail, one_line, plain
+from tickspec.reports.wording.text import log_tail, one_line, plain
 
 
 @pytest.mark.parametrize(

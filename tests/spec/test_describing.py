@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 
 from tests.spec.features import compiled
 from tickspec.backends.reference import backend
+from tickspec.fuzz.sampling import sample_cases
 from tickspec.judge import ANYTHING, AnyOrder, DiffersFrom, OneOf, SameAs
-from tickspec.models.sampling import sample_cases
-from tickspec.models.systems import SYSTEMS
 from tickspec.spec.describing import describe_command, describe_outcome
+from tickspec.systems import SYSTEMS
 
 FRAME = {"op": "frame", "world": "world 1"}
 CURRENT = {"op": "current", "world": "world 1", "state": "Level"}

@@ -1,11 +1,11 @@
 import pytest
 
 from tests.spec.features import compiled
-from tickspec.models.draft import predict
-from tickspec.models.model import Bounds
-from tickspec.models.sampling import sample_cases
-from tickspec.models.systems import ALL_SITUATIONS, SYSTEMS
-from tickspec.spec.needs import capabilities_needed
+from tickspec.fuzz.sampling import sample_cases
+from tickspec.model.base import AllowedBehaviour
+from tickspec.model.case_builder import predict
+from tickspec.protocol.needs import capabilities_needed
+from tickspec.systems import ALL_SITUATIONS, SYSTEMS
 
 TWO_MACHINES = """\
 Given a machine "a" with the states "idle", "run"
@@ -54,5 +54,5 @@ def test_commands_and_scripts_need_their_capabilities(steps, needs):
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_a_generated_case_runs_with_what_it_is_said_to_need(system):
     for case in sample_cases(system, seed=2, count=19):
-        bounds = Bounds(capabilities_needed(case.commands), situations=ALL_SITUATIONS)
+        bounds = AllowedBehaviour(capabilities_needed(case.commands), situations=ALL_SITUATIONS)
         assert predict(SYSTEMS[system].model, bounds, case.commands).commands == case.commands

@@ -5,16 +5,16 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.spec.features import compiled, compiled_text, feature
-from tickspec.check.renaming import names_of, renamed
+from tickspec.fuzz.sampling import sample_cases
 from tickspec.judge import ANYTHING, Case, SameAs
-from tickspec.models.draft import predict
-from tickspec.models.model import Bounds
-from tickspec.models.sampling import sample_cases
-from tickspec.models.systems import ALL_SITUATIONS, SYSTEMS
+from tickspec.model.base import AllowedBehaviour
+from tickspec.model.case_builder import predict
+from tickspec.shrink.renaming import names_of, renamed
 from tickspec.spec.catalogue import load_rules
 from tickspec.spec.compiling import compile_scenario
 from tickspec.spec.printing import case_as_gherkin, scenario_as_gherkin
 from tickspec.spec.reading import read_scenarios
+from tickspec.systems import ALL_SITUATIONS, SYSTEMS
 
 SAMPLES = {system: list(sample_cases(system, seed=0, count=12)) for system in SYSTEMS}
 HARD_NAMES = [
@@ -50,7 +50,7 @@ def assert_reads_back(case):
 
 
 def modelled(system, commands, *, must=False):
-    draft = predict(SYSTEMS[system].model, Bounds(situations=ALL_SITUATIONS), commands)
+    draft = predict(SYSTEMS[system].model, AllowedBehaviour(situations=ALL_SITUATIONS), commands)
     return Case(draft.commands, [each.must() if must else each.expectation() for each in draft.predictions])
 
 

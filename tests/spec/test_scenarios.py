@@ -7,11 +7,11 @@ import pytest
 from tests.spec.outcomes import draw_outcomes
 from tickspec.backends.reference import backend
 from tickspec.judge import first_difference
-from tickspec.models.draft import predict
-from tickspec.models.model import Bounds
-from tickspec.models.systems import ALL_SITUATIONS, SYSTEMS
+from tickspec.model.base import AllowedBehaviour
+from tickspec.model.case_builder import predict
 from tickspec.spec.catalogue import load_rules
 from tickspec.spec.compiling import compile_scenario
+from tickspec.systems import ALL_SITUATIONS, SYSTEMS
 
 RULES = load_rules().values()
 every_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.id)
@@ -26,7 +26,7 @@ def compiled(rule):
 
 
 def predicted(rule, each, capabilities=None):
-    bounds = Bounds(each.needs if capabilities is None else capabilities, situations=ALL_SITUATIONS)
+    bounds = AllowedBehaviour(each.needs if capabilities is None else capabilities, situations=ALL_SITUATIONS)
     return predict(SYSTEMS[rule.system].model, bounds, each.case.commands)
 
 

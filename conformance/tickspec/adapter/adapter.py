@@ -5,7 +5,7 @@ from typing import Any
 
 from tickspec.adapter.calls import FsmCalls, StateCalls
 from tickspec.adapter.fsm_ops import FsmOps
-from tickspec.adapter.hooks import Stage, TaggedError, as_json
+from tickspec.adapter.hooks import NamedObjects, TaggedError, as_json
 from tickspec.adapter.state_ops import OPTIONAL_METHODS, StateOps
 from tickspec.protocol import VERSION, Command, Outcome
 
@@ -59,8 +59,8 @@ class Adapter:
         return fields or {"message": f"{type(error).__name__}: {error}"}
 
     def _forget(self) -> None:
-        stage = Stage(self._perform, self._trace)
-        owners = [stage, self._state and StateOps(self._state, stage), self._fsm and FsmOps(self._fsm, stage)]
+        named = NamedObjects(self._perform, self._trace)
+        owners = [named, self._state and StateOps(self._state, named), self._fsm and FsmOps(self._fsm, named)]
         self._operations: dict[str, Callable[[Command], Outcome]] = {
             name.removeprefix("op_"): getattr(owner, name)
             for owner in filter(None, owners)

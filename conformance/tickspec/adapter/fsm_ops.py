@@ -4,16 +4,16 @@ from types import SimpleNamespace
 from typing import Any
 
 from tickspec.adapter.calls import FsmCalls, FsmDefinition, Guard, Hooks
-from tickspec.adapter.hooks import Stage, as_json
+from tickspec.adapter.hooks import NamedObjects, as_json
 from tickspec.protocol import Command, Outcome
 
 
 class FsmOps:
-    def __init__(self, calls: FsmCalls, stage: Stage) -> None:
-        self._calls, self._stage, self._machines = calls, stage, stage.machines
+    def __init__(self, calls: FsmCalls, named: NamedObjects) -> None:
+        self._calls, self._named, self._machines = calls, named, named.machines
 
     def op_machine(self, command: Command) -> Outcome:
-        hooks = self._stage.hooks
+        hooks = self._named.hooks
         states = {
             state["name"]: Hooks(
                 *(hooks[state[role]].role(role) if state.get(role) else None for role in Hooks._fields)
@@ -29,15 +29,15 @@ class FsmOps:
         )
 
     def op_twin(self, command: Command) -> Outcome:
-        return self._build(command["machine"], self._stage.definitions[command["of"]])
+        return self._build(command["machine"], self._named.definitions[command["of"]])
 
     def _build(self, name: str, definition: object) -> Outcome:
         self._machines[name] = self._calls.build(definition)
-        self._stage.definitions[name] = definition
+        self._named.definitions[name] = definition
         return {}
 
     def _call_on(self, command: Command) -> tuple[Any, Any]:
-        contexts, name = self._stage.contexts, command["context"]
+        contexts, name = self._named.contexts, command["context"]
         if name not in contexts:
             contexts[name] = SimpleNamespace(name=name)
         return self._machines[command["machine"]], contexts[name]
@@ -62,15 +62,15 @@ class FsmOps:
         return {"value": self._calls.is_in(self._machines[command["machine"]], command["state"])}
 
     def op_listen(self, command: Command) -> Outcome:
-        listener = self._stage.hooks[command["hook"]].role("listener")
-        self._stage.handles[command["handle"]] = self._calls.listen(
+        listener = self._named.hooks[command["hook"]].role("listener")
+        self._named.handles[command["handle"]] = self._calls.listen(
             self._machines[command["machine"]], listener
         )
         return {}
 
     def op_snapshot(self, command: Command) -> Outcome:
-        self._stage.snapshots[command["snapshot"]] = self._calls.snapshot(self._machines[command["machine"]])
+        self._named.snapshots[command["snapshot"]] = self._calls.snapshot(self._machines[command["machine"]])
         return self.op_reread(command)
 
     def op_reread(self, command: Command) -> Outcome:
-        return {"value": as_json(self._calls.snapshot_as_json(self._stage.snapshots[command["snapshot"]]))}
+        return {"value": as_json(self._calls.snapshot_as_json(self._named.snapshots[command["snapshot"]]))}

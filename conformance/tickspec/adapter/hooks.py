@@ -40,8 +40,8 @@ def as_json(value: object) -> Any:
 class Hook:
     """Each role is a bound method, made once, so that a hook stays the same object to the library."""
 
-    def __init__(self, name: str, stage: "Stage") -> None:
-        self._name, self._stage = name, stage
+    def __init__(self, name: str, named: "NamedObjects") -> None:
+        self._name, self._named = name, named
         self.do: Sequence[Command] = ()
         self.returns: Any = None
         self.once = False
@@ -51,21 +51,21 @@ class Hook:
         return self._roles.setdefault(name, getattr(self, "_as_" + name))
 
     def _call(self, entry: dict[str, Any]) -> Any:
-        stage, script, returns = self._stage, self.do, self.returns
-        stage.trace.append(entry)
+        named, script, returns = self._named, self.do, self.returns
+        named.trace.append(entry)
         if self.once:
             self.do, self.returns = (), None
         for command in script:
             if command["op"] == "throw":
                 raise TaggedError(command["tag"])
-            stage.trace.append(stage.perform(command))
+            named.trace.append(named.perform(command))
         return returns
 
     def _as_callback(self, world: object) -> Any:
-        return self._call({"hook": self._name, "world": self._stage.worlds.name_of(world)})
+        return self._call({"hook": self._name, "world": self._named.worlds.name_of(world)})
 
     def _entry(self, context: object, time: float) -> dict[str, Any]:
-        return {"hook": self._name, "context": self._stage.contexts.name_of(context), "time": time}
+        return {"hook": self._name, "context": self._named.contexts.name_of(context), "time": time}
 
     def _as_enter(self, context: object, time: float, source: str | None) -> Any:
         return self._call({**self._entry(context, time), "from": source})
@@ -80,11 +80,11 @@ class Hook:
         return self._call(self._entry(context, time)) is True
 
     def _as_listener(self, source: str, to: str, context: object) -> Any:
-        name = self._stage.contexts.name_of(context)
+        name = self._named.contexts.name_of(context)
         return self._call({"hook": self._name, "context": name, "from": source, "to": to})
 
 
-class Stage:
+class NamedObjects:
     """Everything that `reset` forgets."""
 
     def __init__(self, perform: Callable[[Command], Outcome], trace: list[dict[str, Any]]) -> None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from tickspec.adapter.calls import ErrorResult, StateCalls
-from tickspec.adapter.hooks import Stage, as_json
+from tickspec.adapter.hooks import NamedObjects, as_json
 from tickspec.protocol import Command, Outcome
 
 OPTIONAL_METHODS = {
@@ -20,9 +20,9 @@ def _record(keys: tuple[str, ...], values: tuple[object, ...] | None) -> Outcome
 
 
 class StateOps:
-    def __init__(self, calls: StateCalls, stage: Stage) -> None:
-        self._calls, self._stage = calls, stage
-        self._tokens, self._worlds, self._entities = stage.tokens, stage.worlds, stage.entities
+    def __init__(self, calls: StateCalls, named: NamedObjects) -> None:
+        self._calls, self._named = calls, named
+        self._tokens, self._worlds, self._entities = named.tokens, named.worlds, named.entities
 
     def _error(self, result: ErrorResult) -> Outcome:
         return {"error": as_json(self._calls.describe_error(result.error) or {"message": str(result.error)})}
@@ -39,7 +39,7 @@ class StateOps:
         return {}
 
     def op_install(self, command: Command) -> Outcome:
-        self._stage.handles[command["handle"]] = self._calls.install(self._worlds[command["world"]])
+        self._named.handles[command["handle"]] = self._calls.install(self._worlds[command["world"]])
         return {}
 
     def op_request(self, command: Command) -> Outcome:
@@ -61,8 +61,8 @@ class StateOps:
         return self._worlds[command["world"]], self._entities[command["entity"]]
 
     def op_subscribe(self, command: Command) -> Outcome:
-        callback = self._stage.hooks[command["hook"]].role("callback")
-        self._stage.handles[command["handle"]] = self._calls.subscribe(*self._edge(command), callback)
+        callback = self._named.hooks[command["hook"]].role("callback")
+        self._named.handles[command["handle"]] = self._calls.subscribe(*self._edge(command), callback)
         return {}
 
     def op_spawn(self, command: Command) -> Outcome:
@@ -91,14 +91,14 @@ class StateOps:
         return {"value": self._calls.label(*self._edge(command))}
 
     def op_system(self, command: Command) -> Outcome:
-        world, run = self._worlds[command["world"]], self._stage.hooks[command["hook"]].role("callback")
+        world, run = self._worlds[command["world"]], self._named.hooks[command["hook"]].role("callback")
         before, after = list(command.get("before") or ()), list(command.get("after") or ())
         self._calls.system(world, command["system"], run, before, after)
         return {}
 
     def op_app(self, command: Command) -> Outcome:
         own = self._calls.world() if command.get("own_world") else None
-        world, self._stage.handles[command["handle"]] = self._calls.app(own)
+        world, self._named.handles[command["handle"]] = self._calls.app(own)
         # An app that ignores the caller's world must not get away with it.
         self._worlds[command["world"]] = world if own is None else own
         return {}

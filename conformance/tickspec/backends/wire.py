@@ -8,7 +8,8 @@ from typing import Any, cast
 import msgspec
 
 from tickspec.backends.session import Greeting
-from tickspec.protocol import CAPABILITIES, CAPABILITY_OF, SYSTEMS, VERSION, Command, Outcome
+from tickspec.protocol import CAPABILITIES, SYSTEMS, VERSION, Command, Outcome
+from tickspec.protocol.declarations import CAPABILITY_OF
 from tickspec.protocol.replies import HelloValue, Reply
 
 MOST_BYTES = 16 * 2**20

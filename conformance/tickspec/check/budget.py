@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from tickspec.check.report import Effort
+from tickspec.systems import SystemDescription
 
 _TENTHS: dict[Effort, int] = {"quick": 1, "normal": 10, "thorough": 100}
-_SEEDED_WORK = {"state": 240_000, "fsm": 90_000}
 
 
 @dataclass(frozen=True)
@@ -22,10 +22,10 @@ class Budget:
     """For one failure."""
 
 
-def budget_for(system: str, effort: Effort, *, isolated: bool) -> Budget:
+def budget_for(system: SystemDescription, effort: Effort, *, isolated: bool) -> Budget:
     """`isolated` says that each case costs a new process."""
     tenths = _TENTHS[effort]
-    work = _SEEDED_WORK[system] * tenths // 10
+    work = system.seeded_work * tenths // 10
     if isolated:
         return Budget(max(1, tenths // 2), 5 * tenths, work, few=True, shrink_attempts=100)
     return Budget(2 * tenths, 200 * tenths, work, few=False, shrink_attempts=1500)

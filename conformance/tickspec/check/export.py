@@ -6,17 +6,17 @@ from typing import Any, Literal
 import msgspec
 
 from tickspec.check.scenarios import compiled_scenarios
+from tickspec.fuzz.moves import GeneratorConfig
+from tickspec.fuzz.sampling import seeded_case
 from tickspec.judge import Expectation
 from tickspec.judge.expectation import MATCHERS
-from tickspec.models.model import Bounds
-from tickspec.models.moves import Terrain
-from tickspec.models.sampling import seeded_case
-from tickspec.models.systems import ALL_SITUATIONS, SYSTEMS, System
+from tickspec.model.base import AllowedBehaviour
 from tickspec.protocol import CAPABILITIES, Command
 from tickspec.protocol.commands import AnyCommand
+from tickspec.protocol.needs import capabilities_needed
 from tickspec.protocol.schema import DIALECT, protocol_schema, schema_as_file
 from tickspec.spec.catalogue import feature_files, load_rules
-from tickspec.spec.needs import capabilities_needed
+from tickspec.systems import ALL_SITUATIONS, SYSTEMS, SystemDescription
 
 FORMAT = 1
 CASES = "cases.jsonl"
@@ -66,24 +66,24 @@ def exported_cases(seed: int) -> Iterator[ExportedCase]:
             yield _generated(system, seed, number)
 
 
-def _generated(system: System, seed: int, number: int) -> ExportedCase:
+def _generated(system: SystemDescription, seed: int, number: int) -> ExportedCase:
     """Three in four hold only the MUSTs, and one in three needs no optional capability."""
     is_must = number % 4 != 2
     capabilities = frozenset(CAPABILITIES if number % 3 else (system.name,))
     # Without `fsm.start-enters`, nothing says when the first `enter` comes, so MUST cases have none.
-    bounds = (
-        Bounds(capabilities, frozenset({"fsm.start-enters"}))
+    allowed = (
+        AllowedBehaviour(capabilities, frozenset({"fsm.start-enters"}))
         if is_must
-        else Bounds(capabilities, situations=ALL_SITUATIONS)
+        else AllowedBehaviour(capabilities, situations=ALL_SITUATIONS)
     )
-    draft = seeded_case(system, Terrain(bounds), seed, number)
-    met = set().union(*(each.rules if is_must else each.rules | each.details for each in draft.predictions))
+    builder = seeded_case(system, GeneratorConfig(allowed), seed, number)
+    met = set().union(*(each.rules if is_must else each.rules | each.details for each in builder.predictions))
     return ExportedCase(
         FORMAT,
         f"Generated {system.name} case {number + 1} of seed {seed}",
         "MUST" if is_must else "SHOULD",
         [rule for rule in load_rules() if rule in met],
-        sorted(capabilities_needed(draft.commands)),
-        draft.commands,
-        [each.must() if is_must else each.expectation() for each in draft.predictions],
+        sorted(capabilities_needed(builder.commands)),
+        builder.commands,
+        [each.must() if is_must else each.expectation() for each in builder.predictions],
     )

@@ -1,23 +1,23 @@
 """What the kit asks a backend in order to know what else to ask. Nothing here is judged."""
 
-from tickspec.check.ledger import Ledger
-from tickspec.check.runner import Runner
+from tickspec.backends.case_runner import CaseRunner
+from tickspec.check.results import RunResults
 from tickspec.judge import matches
-from tickspec.models.names import separator_in
+from tickspec.model.names import separator_in
 from tickspec.protocol import Command
 
 
-def probe_footprint(runner: Runner, ledger: Ledger) -> None:
+def probe_footprint(runner: CaseRunner, results: RunResults) -> None:
     """Counts that are all null always agree, and that proves nothing."""
     if not {"state", "state.inspect", "state.dispose"} <= runner.greeting.capabilities:
         return
     attempt = runner.attempt([{"op": "world", "world": "w"}, {"op": "footprint", "world": "w"}])
     if matches({"value": None}, attempt.got(1)) and not attempt.breakdown:
-        ledger.uncheckable.add("plugin.footprint")
-        ledger.caveats["plugin.footprint"] = "the host gives none of the counts"
+        results.uncheckable.add("plugin.footprint")
+        results.caveats["plugin.footprint"] = "the host gives none of the counts"
 
 
-def label_separators(runner: Runner) -> tuple[str, ...]:
+def label_separators(runner: CaseRunner) -> tuple[str, ...]:
     if "state.labels" not in runner.greeting.capabilities:
         return ()
     token, variant = "Weather", "credits"

@@ -1,14 +1,14 @@
 """What a run found. These types are also format 1 of the JSON report, so a new field needs a default."""
 
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 
-from tickspec.protocol import Command, Outcome
+from tickspec.diagnose.failure import Failure as Failure
+from tickspec.diagnose.failure import Method as Method
 
 FORMAT = 1
 
-Method = Literal["scenarios", "hypothesis", "seeded"]
 Effort = Literal["quick", "normal", "thorough"]
 Status = Literal["passed", "failed", "expected-failure", "not-checked"]
 Verdict = Literal["conforms", "fails", "none"]
@@ -41,28 +41,6 @@ class RuleResult(msgspec.Struct, frozen=True):
     status: Status
     reason: str = ""
     """Why the rule was not checked, or was checked only in part."""
-
-
-class Failure(msgspec.Struct, frozen=True):
-    rule: str
-    commands: list[Command]
-    at: int
-    expected: Any
-    """The expectation of `commands[at]`, in its JSON form."""
-    got: Outcome
-    """The outcome of `commands[at]`, or `{"breakdown": cause}` where the backend crashed or hung."""
-    gherkin: str
-    """A whole feature file."""
-    found_by: Method = "scenarios"
-    scenario: str = ""
-    step: str = ""
-    """The step of a written scenario that failed."""
-    earlier: list[Outcome] = []
-    """The outcomes of the commands before `at`."""
-    explained_by: str | None = None
-    """The rule of an earlier failure that probably has the same cause."""
-    log: str = ""
-    """The end of the adapter's log, after a breakdown."""
 
 
 class Totals(msgspec.Struct):

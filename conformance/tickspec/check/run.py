@@ -4,16 +4,16 @@ from collections.abc import Callable
 from difflib import get_close_matches
 from functools import partial
 
+from tickspec.backends.case_runner import CaseRunner
 from tickspec.backends.session import Session
-from tickspec.check.conclusion import Ending, run_to_the_end
 from tickspec.check.expected import ExpectedFailures
-from tickspec.check.generated import LEAK, Search
-from tickspec.check.ledger import Ledger
+from tickspec.check.outcome import RunOutcome, run_to_the_end
 from tickspec.check.probes import probe_footprint
-from tickspec.check.ranking import rank
 from tickspec.check.report import Method, Options, Report, RuleResult
-from tickspec.check.runner import Runner
+from tickspec.check.results import RunResults
 from tickspec.check.scenarios import ScenarioRun
+from tickspec.check.search import LEAK, Search
+from tickspec.diagnose.ranking import rank
 from tickspec.errors import BackendError, KitError
 from tickspec.protocol import SYSTEMS
 from tickspec.spec.catalogue import load_rules
@@ -31,26 +31,28 @@ def run_check(
 ) -> Report:
     """Trouble with the backend, and Ctrl-C, end the run early and show as the report's `problem`."""
     _require_matches(options.rule)
-    ledger = Ledger(options, expected.rules if expected else frozenset())
-    ending = run_to_the_end(session, partial(_check, ledger, progress or (lambda method, done, total: None)))
-    results = [_result(rule, ledger, ending) for rule in load_rules().values()]
-    if not ending.problem and all(result.status == "not-checked" for result in results):
-        ending.problem = (
+    results = RunResults(options, expected.rules if expected else frozenset())
+    outcome = run_to_the_end(
+        session, results.totals, partial(_check, results, progress or (lambda method, done, total: None))
+    )
+    rules = [_result(rule, results, outcome) for rule in load_rules().values()]
+    if not outcome.problem and all(result.status == "not-checked" for result in rules):
+        outcome.problem = (
             "No rule was checked. Choose rules of a system and capabilities that the backend declares."
         )
-    complete = not ending.problem and not ledger.has_enough
+    complete = not outcome.problem and not results.has_enough
     stale = []
     if expected and complete and expected.judges_stale(options):
-        stale = [each.id for each in results if each.status == "passed" and each.id in expected.rules]
-    short = options.require_all and complete and any(_is_owed(each, ledger, ending) for each in results)
-    failures = rank([each for each in ledger.evidence if ledger.selects(each.failure.rule)], ledger.passes)
-    failures.sort(key=lambda failure: (failure.explained_by or failure.rule) in ledger.expected)
-    if outside := sorted(rule for rule in ledger.failed if not ledger.selects(rule)):
-        ledger.note(
+        stale = [each.id for each in rules if each.status == "passed" and each.id in expected.rules]
+    short = options.require_all and complete and any(_is_owed(each, results, outcome) for each in rules)
+    failures = rank([each for each in results.evidence if results.selects(each.failure.rule)], results.passes)
+    failures.sort(key=lambda failure: (failure.explained_by or failure.rule) in results.expected)
+    if outside := sorted(rule for rule in results.failed if not results.selects(rule)):
+        results.note(
             f"Generated cases also broke rules outside --rule, and went around them: {', '.join(outside)}."
         )
-    fails = bool(stale) or short or any(map(ledger.counts_against, ledger.failed))
-    return ending.report(options, results, failures, ledger.notes, fails=fails, stale=stale)
+    fails = bool(stale) or short or any(map(results.counts_against, results.failed))
+    return outcome.report(options, rules, failures, results.notes, fails=fails, stale=stale)
 
 
 def _require_matches(prefixes: tuple[str, ...]) -> None:
@@ -64,32 +66,35 @@ def _require_matches(prefixes: tuple[str, ...]) -> None:
             )
 
 
-def _check(ledger: Ledger, progress: Progress, runner: Runner) -> None:
-    only, capabilities = ledger.options.only, runner.greeting.capabilities
-    probe_footprint(runner, ledger)
+def _check(results: RunResults, progress: Progress, runner: CaseRunner) -> None:
+    only, capabilities = results.options.only, runner.greeting.capabilities
+    probe_footprint(runner, results)
     rules = [
         rule
         for rule in load_rules().values()
-        if ledger.selects(rule.id)
+        if results.selects(rule.id)
         and capabilities.issuperset(rule.needs)
-        and rule.id not in ledger.uncheckable
+        and rule.id not in results.uncheckable
     ]
     if only in (None, "scenarios"):
-        ScenarioRun(runner, ledger, partial(progress, "scenarios")).run(rules)
+        ScenarioRun(runner, results, partial(progress, "scenarios")).run(rules)
     if only != "scenarios":
         _search(
-            runner, ledger, [name for name in SYSTEMS if any(rule.system == name for rule in rules)], progress
+            runner,
+            results,
+            [name for name in SYSTEMS if any(rule.system == name for rule in rules)],
+            progress,
         )
     if runner.leaks:
         raise BackendError(LEAK)
 
 
-def _search(runner: Runner, ledger: Ledger, systems: list[str], progress: Progress) -> None:
+def _search(runner: CaseRunner, results: RunResults, systems: list[str], progress: Progress) -> None:
     if systems and "reset" not in runner.greeting.capabilities:
-        ledger.note("Without `reset` each case needs a new process, so far fewer cases were generated.")
-    searches = [Search(system, runner, ledger) for system in systems]
+        results.note("Without `reset` each case needs a new process, so far fewer cases were generated.")
+    searches = [Search(system, runner, results) for system in systems]
     methods: tuple[Method, ...] = ("hypothesis", "seeded")
-    for method in (each for each in methods if ledger.options.only in (None, each)):
+    for method in (each for each in methods if results.options.only in (None, each)):
         for place, search in enumerate(searches):
             search.run(method, partial(_report_share, partial(progress, method), place, len(searches)))
 
@@ -100,27 +105,29 @@ def _report_share(
     progress(100 * place + 100 * done // total, 100 * shares)
 
 
-def _result(rule: Rule, ledger: Ledger, ending: Ending) -> RuleResult:
-    caveat = ledger.caveats.get(rule.id, "")
-    missing = [need for need in rule.needs if need not in ending.backend.capabilities]
-    if not ledger.selects(rule.id):
+def _result(rule: Rule, results: RunResults, outcome: RunOutcome) -> RuleResult:
+    caveat = results.caveats.get(rule.id, "")
+    missing = [need for need in rule.needs if need not in outcome.backend.capabilities]
+    if not results.selects(rule.id):
         reason = "outside --rule"
-    elif rule.id in ledger.failed:
-        return RuleResult(rule.id, rule.level, "expected-failure" if rule.id in ledger.expected else "failed")
-    elif rule.id in ledger.checked:
+    elif rule.id in results.failed:
+        return RuleResult(
+            rule.id, rule.level, "expected-failure" if rule.id in results.expected else "failed"
+        )
+    elif rule.id in results.checked:
         return RuleResult(rule.id, rule.level, "passed", caveat)
-    elif missing and ending.backend.capabilities:
+    elif missing and outcome.backend.capabilities:
         reason = f"needs {rule.system if rule.system in missing else ', '.join(missing)}"
-    elif ending.problem or ledger.has_enough:
+    elif outcome.problem or results.has_enough:
         reason = caveat or "the run ended early"
     else:
         reason = caveat or "no generated case reached it"
     return RuleResult(rule.id, rule.level, "not-checked", reason)
 
 
-def _is_owed(result: RuleResult, ledger: Ledger, ending: Ending) -> bool:
+def _is_owed(result: RuleResult, results: RunResults, outcome: RunOutcome) -> bool:
     """Whether `--require-all` asks for this rule, and it was not checked."""
-    declared = load_rules()[result.id].system in ending.backend.capabilities
+    declared = load_rules()[result.id].system in outcome.backend.capabilities
     return (
-        result.status == "not-checked" and result.level == "MUST" and declared and ledger.selects(result.id)
+        result.status == "not-checked" and result.level == "MUST" and declared and results.selects(result.id)
     )

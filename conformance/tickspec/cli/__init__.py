@@ -33,7 +33,7 @@ def main() -> None:
         error.show()
         status = NO_VERDICT
     except (KitError, click.Abort) as error:
-        from tickspec.reports.text import plain
+        from tickspec.reports.wording.text import plain
 
         message = "\n".join(map(plain, str(error).split("\n"))) or "Interrupted."
         click.echo(f"Error: {message}", err=True)

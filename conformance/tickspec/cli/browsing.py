@@ -13,7 +13,7 @@ def rules(as_json: bool) -> None:
     """List the rules."""
     from rich.console import Console
 
-    from tickspec.reports.rule_list import print_rules, rules_as_json
+    from tickspec.reports.terminal.rules import print_rules, rules_as_json
     from tickspec.spec.catalogue import load_rules
 
     listed = list(load_rules().values())
@@ -29,7 +29,7 @@ def explain(rule: str) -> None:
     """Show a rule with its scenarios, or an area such as `pipeline` with the text of all its rules."""
     from rich.console import Console
 
-    from tickspec.reports.rule_list import print_area, print_rule
+    from tickspec.reports.terminal.rules import print_area, print_rule
     from tickspec.spec.catalogue import find_rule, load_features, load_rules
 
     name = rule.strip().lower()
@@ -44,7 +44,7 @@ def explain(rule: str) -> None:
 def spec(html: Path) -> None:
     """Write the specification as one web page."""
     from tickspec.reports.files import write_whole
-    from tickspec.reports.pages import spec_page
+    from tickspec.reports.html.pages import spec_page
 
     write_whole(html, spec_page().encode())
     click.echo(f"Wrote {click.format_filename(html)}.")
@@ -57,10 +57,10 @@ def compare(reports: tuple[Path, ...], html: Path | None) -> None:
     """Show JSON reports as a matrix of rules by implementations."""
     from rich.console import Console
 
-    from tickspec.reports.comparison import print_comparison
     from tickspec.reports.files import write_whole
+    from tickspec.reports.html.pages import comparison_page
     from tickspec.reports.json_report import read_report
-    from tickspec.reports.pages import comparison_page
+    from tickspec.reports.terminal.comparison import print_comparison
 
     if html and html.resolve() in [path.resolve() for path in reports]:
         raise click.UsageError("--html names one of the reports, and would overwrite it. Give another name.")

@@ -19,7 +19,7 @@ from tickspec.errors import KitError
 from tickspec.reports import files
 from tickspec.reports.json_report import read_report, report_as_json
 from tickspec.reports.junit import report_as_junit
-from tickspec.reports.terminal import print_report
+from tickspec.reports.terminal.report import print_report
 from tickspec.spec.document import Scenario
 from tickspec.spec.reading import read_scenarios
 from tickspec.user_files import read_user_file
@@ -79,7 +79,7 @@ class Setup:
             if self.junit:
                 files.write_whole(self.junit, report_as_junit(report))
             if self.html:
-                from tickspec.reports.pages import report_page
+                from tickspec.reports.html.pages import report_page
 
                 files.write_whole(self.html, report_page(report).encode())
         finally:

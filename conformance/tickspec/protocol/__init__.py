@@ -2,37 +2,11 @@
 
 from typing import Any
 
+from tickspec.protocol.commands import CAPABILITIES, SYSTEMS
+
+__all__ = ["CAPABILITIES", "SYSTEMS", "VERSION", "Command", "Outcome"]
+
 VERSION = 1
 
 Command = dict[str, Any]
 Outcome = dict[str, Any]
-
-SYSTEMS = ("state", "fsm")
-CAPABILITIES = (
-    "reset",
-    "throw",
-    "state",
-    "state.worlds",
-    "state.dispose",
-    "state.codes",
-    "state.labels",
-    "state.schedule",
-    "state.app",
-    "state.inspect",
-    "fsm",
-    "fsm.reentrant",
-)
-
-_OPS = {
-    "reset": "reset",
-    "throw": "throw",
-    "state": "define world install request current previous subscribe spawn despawn alive scope frame",
-    "state.codes": "codes",
-    "state.labels": "label",
-    "state.schedule": "system",
-    "state.app": "app",
-    "state.inspect": "pending marker footprint",
-    "fsm": "machine twin start update go read is listen snapshot reread",
-}
-CAPABILITY_OF = {op: capability for capability, ops in _OPS.items() for op in ops.split()}
-"""Every adapter has the commands that are not listed."""

@@ -1,108 +1,223 @@
-"""The commands as types. They give the JSON Schema, and tests hold all that the kit sends to them."""
+"""Each command, declared once. The schema, the steps, renaming, shrinking and needs derive from these."""
 
-from typing import Literal
+from dataclasses import dataclass
+from typing import Annotated, ClassVar, Literal
 
 import msgspec
 
+SYSTEMS = ("state", "fsm")
+CAPABILITIES = (
+    "reset",
+    "throw",
+    "state",
+    "state.worlds",
+    "state.dispose",
+    "state.codes",
+    "state.labels",
+    "state.schedule",
+    "state.app",
+    "state.inspect",
+    "fsm",
+    "fsm.reentrant",
+)
+
+
+@dataclass(frozen=True)
+class Names:
+    """Marks an argument that names a thing of this kind, or lists such names."""
+
+    kind: str
+
+
+TokenName = Annotated[str, Names("token")]
+VariantName = Annotated[str, Names("variant")]
+WorldName = Annotated[str, Names("world")]
+EntityName = Annotated[str, Names("entity")]
+SystemName = Annotated[str, Names("system")]
+HookName = Annotated[str, Names("hook")]
+HandleName = Annotated[str, Names("handle")]
+MachineName = Annotated[str, Names("machine")]
+StateName = Annotated[str, Names("state")]
+ContextName = Annotated[str, Names("context")]
+SnapshotName = Annotated[str, Names("snapshot")]
 Edge = Literal["enter", "exit"]
 
 
-class _Command(msgspec.Struct, tag_field="op", tag=str.lower):
-    pass
+class BaseCommand(msgspec.Struct, tag_field="op", tag=str.lower):
+    capability: ClassVar[str | None] = None
+    """What a backend must declare to be sent this command. None: every backend has it."""
+    creates: ClassVar[tuple[str, ...]] = ()
+    """The arguments that name what the command makes. Any other names what is there."""
+    only_reads: ClassVar[bool] = False
+    """Whether the implementation is left as it was."""
+    runs_hooks: ClassVar[bool] = False
+    in_scripts: ClassVar[bool] = True
+    """Whether a hook's script may hold it."""
 
 
-class Hello(_Command):
+# Every backend
+
+
+class Hello(BaseCommand):
     """Comes first. Its value is a HelloValue."""
 
+    in_scripts = False
 
-class Reset(_Command):
+
+class Reset(BaseCommand):
     """Forgets all tokens, callbacks and names."""
 
+    capability, in_scripts = "reset", False
 
-class Hook(_Command):
+
+class Hook(BaseCommand):
     """Makes a function. For a name in use, replaces its script and keeps the function."""
 
-    hook: str
+    creates, in_scripts = ("hook",), False
+    hook: HookName
     do: "list[AnyCommand]" = []
-    returns: str | bool | None = None
+    returns: Annotated[str | bool | None, Names("state")] = None
     once: bool = False
 
 
-class Release(_Command):
+class Release(BaseCommand):
     """Calls the unsubscribe function or disposer kept under this name, and keeps it."""
 
-    handle: str
+    handle: HandleName
 
 
-class Throw(_Command):
+class Throw(BaseCommand):
     """Only in a hook's script: throws a new error with this tag."""
 
-    tag: str
+    capability = "throw"
+    tag: Annotated[str, Names("tag")]
 
 
-class Define(_Command):
+# World states
+
+
+class _OfStates(BaseCommand):
+    capability = "state"
+
+
+class _InWorld(_OfStates):
+    world: WorldName
+
+
+class _OnEntity(_InWorld):
+    entity: EntityName
+
+
+class Define(_OfStates):
     """Defines a token. Its value has name, variants, default and indices."""
 
-    state: str
-    variants: list[str] = []
-
-
-class _InWorld(_Command):
-    world: str
-
-
-class World(_InWorld):
-    """Makes a world without the plugin."""
-
-
-class Install(_InWorld):
-    """Installs the plugin and keeps its disposer."""
-
-    handle: str
+    creates = ("state",)
+    state: TokenName
+    variants: Annotated[list[str], Names("variant")] = []
 
 
 class Request(_InWorld):
     """setNextState, or setNextStateForce."""
 
-    state: str
-    variant: str
+    state: TokenName
+    variant: VariantName
     force: bool = False
 
 
 class Current(_InWorld):
     """getState."""
 
-    state: str
+    only_reads = True
+    state: TokenName
 
 
 class Previous(_InWorld):
     """getPreviousState."""
 
-    state: str
+    only_reads = True
+    state: TokenName
 
 
 class Pending(_InWorld):
     """Reads the request: variant and force, or null."""
 
-    state: str
+    capability, only_reads = "state.inspect", True
+    state: TokenName
 
 
-class Subscribe(_Command):
+class Subscribe(_OfStates):
     """addOnEnter or addOnExit."""
 
-    state: str
-    variant: str
+    creates = ("handle",)
+    state: TokenName
+    variant: VariantName
     edge: Edge
-    hook: str
-    handle: str
+    hook: HookName
+    handle: HandleName
 
 
-class _OnEntity(_InWorld):
-    entity: str
+class Label(_OfStates):
+    """OnEnter or OnExit."""
+
+    capability, only_reads, in_scripts = "state.labels", True, False
+    state: TokenName
+    variant: VariantName
+    edge: Edge
+
+
+class Codes(_OfStates):
+    """Reads the error codes, in order."""
+
+    capability, only_reads, in_scripts = "state.codes", True, False
+
+
+class World(_InWorld):
+    """Makes a world without the plugin."""
+
+    creates, in_scripts = ("world",), False
+
+
+class Install(_InWorld):
+    """Installs the plugin and keeps its disposer."""
+
+    creates, in_scripts = ("handle",), False
+    handle: HandleName
+
+
+class App(_InWorld):
+    """Makes an app, names its world, and keeps the disposer of its state plugin."""
+
+    capability, creates, in_scripts = "state.app", ("world", "handle"), False
+    handle: HandleName
+    own_world: bool = False
+
+
+class Frame(_InWorld):
+    """Runs one frame."""
+
+    runs_hooks, in_scripts = True, False
+
+
+class System(_InWorld):
+    """Adds a system to the update schedule."""
+
+    capability, creates, in_scripts = "state.schedule", ("system",), False
+    system: SystemName
+    hook: HookName
+    before: Annotated[list[str], Names("system")] = []
+    after: Annotated[list[str], Names("system")] = []
+
+
+class Footprint(_InWorld):
+    """Counts the world's systems, components and resources."""
+
+    capability, only_reads, in_scripts = "state.inspect", True, False
 
 
 class Spawn(_OnEntity):
     """Spawns an entity."""
+
+    creates = ("entity",)
 
 
 class Despawn(_OnEntity):
@@ -112,82 +227,54 @@ class Despawn(_OnEntity):
 class Alive(_OnEntity):
     """Asks the world whether an entity is alive."""
 
+    only_reads = True
+
 
 class Scope(_OnEntity):
     """despawnOnEnter or despawnOnExit."""
 
-    state: str
-    variant: str
+    state: TokenName
+    variant: VariantName
     edge: Edge
 
 
 class Marker(_OnEntity):
     """Reads the component __scopedTo__<state>: mode and value, or null."""
 
-    state: str
+    capability, only_reads = "state.inspect", True
+    state: TokenName
 
 
-class Frame(_InWorld):
-    """Runs one frame."""
-
-
-class Codes(_Command):
-    """Reads the error codes, in order."""
-
-
-class Label(_Command):
-    """OnEnter or OnExit."""
-
-    state: str
-    variant: str
-    edge: Edge
-
-
-class System(_InWorld):
-    """Adds a system to the update schedule."""
-
-    system: str
-    hook: str
-    before: list[str] = []
-    after: list[str] = []
-
-
-class App(_InWorld):
-    """Makes an app, names its world, and keeps the disposer of its state plugin."""
-
-    handle: str
-    own_world: bool = False
-
-
-class Footprint(_InWorld):
-    """Counts the world's systems, components and resources."""
+# The FSM
 
 
 class MachineState(msgspec.Struct):
     """A state, and the names of its hooks."""
 
-    name: str
-    enter: str | None = None
-    update: str | None = None
-    exit: str | None = None
+    name: StateName
+    enter: Annotated[str | None, Names("hook")] = None
+    update: Annotated[str | None, Names("hook")] = None
+    exit: Annotated[str | None, Names("hook")] = None
 
 
 class GuardedTransition(msgspec.Struct):
     """`when` names a hook."""
 
-    source: str = msgspec.field(name="from")
-    to: str
-    when: str
+    source: StateName = msgspec.field(name="from")
+    to: StateName
+    when: HookName
 
 
-class _OnMachine(_Command):
-    machine: str
+class _OnMachine(BaseCommand):
+    capability = "fsm"
+    machine: MachineName
 
 
 class Machine(_OnMachine):
     """Builds a machine."""
 
-    initial: str
+    creates, in_scripts = ("machine",), False
+    initial: StateName
     states: list[MachineState] = []
     transitions: list[GuardedTransition] = []
 
@@ -195,56 +282,66 @@ class Machine(_OnMachine):
 class Twin(_OnMachine):
     """Builds another machine from the very definition that `of` was built from."""
 
-    of: str
+    creates, in_scripts = ("machine",), False
+    of: MachineName
 
 
 class Start(_OnMachine):
     """Starts a machine."""
 
-    context: str
+    runs_hooks = True
+    context: ContextName
 
 
 class Update(_OnMachine):
     """Ticks a machine. dt is a multiple of 1/64."""
 
-    context: str
+    runs_hooks = True
+    context: ContextName
     dt: float
 
 
 class Go(_OnMachine):
     """Asks a machine to transition now."""
 
-    context: str
-    to: str
+    runs_hooks = True
+    context: ContextName
+    to: StateName
 
 
 class Read(_OnMachine):
     """Reads current and time."""
 
+    only_reads = True
+
 
 class Is(_OnMachine):
     """Asks whether a machine is in this state."""
 
-    state: str
+    only_reads = True
+    state: StateName
 
 
 class Listen(_OnMachine):
     """onChange."""
 
-    hook: str
-    handle: str
+    creates = ("handle",)
+    hook: HookName
+    handle: HandleName
 
 
 class Snapshot(_OnMachine):
     """Takes a snapshot and keeps it. Its value is the snapshot as JSON."""
 
-    snapshot: str
+    creates, only_reads = ("snapshot",), True
+    snapshot: SnapshotName
 
 
-class Reread(_Command):
+class Reread(BaseCommand):
     """Gives a kept snapshot as JSON, as it is now."""
 
-    snapshot: str
+    capability, only_reads = "fsm", True
+    snapshot: SnapshotName
 
 
 _Shared = Hello | Reset | Hook | Release | Throw

@@ -6,10 +6,10 @@ from typing import Literal
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from tickspec.check.report import Failure, Report, RuleResult
-from tickspec.reports.difference import failing_step, side_by_side
-from tickspec.reports.standing import area_of, owed, standing_of
-from tickspec.reports.text import log_tail, one_line, plain
-from tickspec.reports.verdict import backend_title, verdict_detail, verdict_words
+from tickspec.reports.wording.rule_status import area_of, owed, status_of
+from tickspec.reports.wording.side_by_side import failing_step, side_by_side
+from tickspec.reports.wording.text import log_tail, one_line, plain
+from tickspec.reports.wording.verdict import backend_title, verdict_detail, verdict_words
 from tickspec.spec.catalogue import load_rules
 
 _CONTEXT = 20
@@ -91,7 +91,7 @@ def _rule_case(result: RuleResult, report: Report) -> _TestCase:
     failures = [each for each in report.failures if each.rule == result.id]
     detail = "\n\n".join([*([rule.text] if rule else []), *map(_account, failures)])
     names = area_of(result.id), result.id
-    match standing_of(result, report):
+    match status_of(result, report):
         case "failed":
             return _TestCase(*names, "failure", claim, detail)
         case "advisory":

@@ -7,15 +7,16 @@ from difflib import get_close_matches
 from tickspec.errors import KitError
 from tickspec.judge import ANYTHING, AnyOrder, Case, Expectation
 from tickspec.protocol import Command
+from tickspec.protocol.declarations import RUNS_HOOKS, names_used
+from tickspec.protocol.needs import capabilities_needed
 from tickspec.spec.document import CompiledScenario, Scenario, Step
-from tickspec.spec.needs import capabilities_needed
-from tickspec.spec.steps.cast import Cast, Name, names_used
+from tickspec.spec.steps.known_names import KnownNames, Name, word_for
 from tickspec.spec.steps.phrase import Record, read_any
 from tickspec.spec.steps.results import compared_value, read_failure
 from tickspec.spec.steps.scripts import read_behaviour, takes_doc_string
 from tickspec.spec.steps.text import FIRST_WORLD, StepError, as_json, normalise
 from tickspec.spec.steps.traces import read_trace, whole_call
-from tickspec.spec.steps.vocabulary import CALLS_HOOKS, CLAIMS, STEPS
+from tickspec.spec.steps.vocabulary import CLAIMS, STEPS
 
 
 def compile_scenario(scenario: Scenario) -> CompiledScenario:
@@ -49,7 +50,7 @@ class _Compiler:
 
     def __init__(self) -> None:
         self.sent: list[_Sent] = []
-        self._cast = Cast()
+        self._names = KnownNames()
         self._subject: list[_Sent] = []
         """What "it" and "the calls" are about: the commands of the latest step that was no fact."""
         self._claimed: set[str] = set()
@@ -67,7 +68,7 @@ class _Compiler:
                 else "This step takes no doc string. Remove it."
             )
         if phrase not in CLAIMS:
-            record = self._cast.complete(phrase, record)
+            record = self._names.complete(phrase, record)
         if "behaviour" in phrase.paths:
             self._make_function(record)
         handler: Callable[[Record], None] = getattr(
@@ -83,9 +84,9 @@ class _Compiler:
                 self._require(name)
 
     def _require(self, name: Name) -> None:
-        if not self._cast.has(name):
-            kind = "function" if name[0] == "hook" else name[0]
-            near = get_close_matches(name[1], self._cast.made[name[0]], n=1)
+        if not self._names.has(name):
+            kind = word_for(name[0])
+            near = get_close_matches(name[1], self._names.made[name[0]], n=1)
             advice = f"Did you mean {as_json(near[0])}?" if near else "Make it in an earlier step."
             raise StepError(f"No {kind} is named {as_json(name[1])}. {advice}")
 
@@ -93,12 +94,12 @@ class _Compiler:
 
     def _send(self, command: Command, expected: Record | None = None) -> _Sent:
         used = list(names_used(command))
-        if ("world", FIRST_WORLD) in used and not self._cast.made["world"]:
+        if ("world", FIRST_WORLD) in used and not self._names.made["world"]:
             self._world({"world": FIRST_WORLD})
         for name in used:
             self._require(name)
-        self._cast.note(command)
-        usual = {"trace": ANYTHING} if command["op"] in CALLS_HOOKS else {}
+        self._names.note(command)
+        usual = {"trace": ANYTHING} if command["op"] in RUNS_HOOKS else {}
         self.sent.append(_Sent(command, expected or usual, self.step))
         return self.sent[-1]
 
@@ -110,9 +111,9 @@ class _Compiler:
         name, behaviour, step = record["hook"], record.pop("behaviour", None), record.get("step")
         if step == "change":
             self._require(("hook", name))
-        if behaviour is None and record.get("op") != "hook" and self._cast.has(("hook", name)):
+        if behaviour is None and record.get("op") != "hook" and self._names.has(("hook", name)):
             return
-        script = read_behaviour(behaviour, self.step.doc_string or "", self._cast) if behaviour else {}
+        script = read_behaviour(behaviour, self.step.doc_string or "", self._names) if behaviour else {}
         self._mentions += [
             (used, self.step) for action in script.get("do", ()) for used in names_used(action)
         ]
@@ -144,12 +145,12 @@ class _Compiler:
 
     def _world(self, record: Record) -> None:
         self._act({"op": "world", **record})
-        self._act({"op": "install", **record, "handle": self._cast.next_disposer})
+        self._act({"op": "install", **record, "handle": self._names.next_disposer})
 
     def _dispose(self, record: Record) -> None:
-        if record["world"] not in self._cast.disposers:
+        if record["world"] not in self._names.disposers:
             raise StepError("The plugin has not been installed in that world. Install it in an earlier step.")
-        self._act({"op": "release", "handle": self._cast.disposers[record["world"]]})
+        self._act({"op": "release", "handle": self._names.disposers[record["world"]]})
 
     def _scoped(self, record: Record) -> None:
         self._act({"op": "spawn", "world": record["world"], "entity": record["entity"]})
@@ -199,12 +200,12 @@ class _Compiler:
         self._claim("result", read_failure(record))
 
     def _call(self, record: Record) -> None:
-        self._claim("calls", {"trace": whole_call(record, self._cast)})
+        self._claim("calls", {"trace": whole_call(record, self._names)})
 
     def _calls(self, record: Record) -> None:
-        runs = [whole_call({"hook": hook}, self._cast) for hook in record["hooks"]]
+        runs = [whole_call({"hook": hook}, self._names) for hook in record["hooks"]]
         in_order: list[Expectation] = [entry for run in runs for entry in run]
         self._claim("calls", {"trace": [AnyOrder(runs)] if record.get("any_order") else in_order})
 
     def _trace(self, record: Record) -> None:
-        self._claim("calls", {"trace": read_trace(self.step.doc_string or "", self._cast)})
+        self._claim("calls", {"trace": read_trace(self.step.doc_string or "", self._names)})

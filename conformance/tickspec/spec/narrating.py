@@ -5,19 +5,19 @@ from itertools import takewhile
 
 from tickspec.judge import ANYTHING, Case, Expectation
 from tickspec.protocol import Command
+from tickspec.protocol.declarations import RUNS_HOOKS, names_used
 from tickspec.spec.document import Step
-from tickspec.spec.steps.cast import Cast, Name, names_used
+from tickspec.spec.steps.known_names import KnownNames, Name
 from tickspec.spec.steps.phrase import Record, write_any
 from tickspec.spec.steps.results import compared_value, write_fact, write_result
 from tickspec.spec.steps.scripts import write_behaviour
 from tickspec.spec.steps.text import as_json
 from tickspec.spec.steps.traces import TraceWriter, whole_call
-from tickspec.spec.steps.vocabulary import CALLS_HOOKS, CLAIMS, COMPARISONS, STEPS
+from tickspec.spec.steps.vocabulary import CLAIMS, COMPARISONS, STEPS
 
-_SETS_THE_SCENE = frozenset(
+_GIVEN_COMMANDS = frozenset(
     {"define", "world", "app", "hook", "subscribe", "spawn", "system", "machine", "twin", "listen"}
 )
-_TAKES_A_FUNCTION = ("subscribe", "listen", "system")
 _MOST_TIMES = 9999
 
 
@@ -38,8 +38,8 @@ def definition_records(machine: Command) -> Iterator[Record]:
         yield {"step": "guard", "hook": guard["when"], "from": guard["from"], "to": guard["to"]}
 
 
-def write_step(record: Record, cast: Cast) -> str:
-    return write_any(STEPS, record, cast.implied(record)) or f"the command {as_json(record)} is sent"
+def write_step(record: Record, names: KnownNames) -> str:
+    return write_any(STEPS, record, names.implied(record)) or f"the command {as_json(record)} is sent"
 
 
 def _spelt_out(every: list[Command]) -> set[str | Name]:
@@ -56,26 +56,28 @@ class _Narrator:
     def __init__(self, case: Case) -> None:
         self._commands, self._expected = case.commands, case.expected
         actions = [action for command in case.commands for action in command.get("do", ())]
-        self._cast = Cast(_spelt_out([*case.commands, *actions]))
+        self._names = KnownNames(_spelt_out([*case.commands, *actions]))
         self.steps: list[Step] = []
-        self._mood = ""
+        self._keyword = ""
         at = 0
         while at < len(case.commands):
             at += self._tell(at)
         used = (name for action in actions for name in names_used(action))
-        for name in dict.fromkeys(name[1] for name in used if not self._cast.has(name)):
-            self._say("Given", write_step({"step": "unbound name", "name": name}, self._cast))
+        for name in dict.fromkeys(name[1] for name in used if not self._names.has(name)):
+            self._say("Given", write_step({"step": "unbound name", "name": name}, self._names))
 
-    def _say(self, mood: str, text: str, doc_string: str | None = None) -> None:
-        self.steps.append(Step("And" if mood == self._mood else mood, text, len(self.steps) + 1, doc_string))
-        self._mood = mood
+    def _say(self, keyword: str, text: str, doc_string: str | None = None) -> None:
+        self.steps.append(
+            Step("And" if keyword == self._keyword else keyword, text, len(self.steps) + 1, doc_string)
+        )
+        self._keyword = keyword
 
     def _tell(self, at: int) -> int:
         """Tell the command at this place, with any that go into the same step. How many that makes."""
         command, (result, _) = self._commands[at], _parts(self._expected[at])
-        if fact := write_fact(command, result, self._cast) or self._comparison(at, result):
+        if fact := write_fact(command, result, self._names) or self._comparison(at, result):
             self._say("Then", fact)
-            self._cast.note(command)
+            self._names.note(command)
             return 1
         op = command["op"]
         if op in ("hook", "machine") and (count := self._tell_machine(at)):
@@ -83,10 +85,10 @@ class _Narrator:
         else:
             record, told, doc_string = self._record(at)
             self._say(
-                "Given" if op in _SETS_THE_SCENE else "When", write_step(record, self._cast), doc_string
+                "Given" if op in _GIVEN_COMMANDS else "When", write_step(record, self._names), doc_string
             )
         for each in told:
-            self._cast.note(each)
+            self._names.note(each)
         self._tell_claims(at + len(told) - 1)
         return len(told)
 
@@ -96,12 +98,12 @@ class _Narrator:
         op, following = command["op"], pair[-1] if self._is_plain(at) else command
         if op == "hook":
             return self._function(command, following)
-        if op == "world" and following == {**command, "op": "install", "handle": self._cast.next_disposer}:
+        if op == "world" and following == {**command, "op": "install", "handle": self._names.next_disposer}:
             return {"step": "world", "world": command["world"]}, pair, None
         if op == "spawn" and following.items() >= {**command, "op": "scope"}.items():
             return {"step": "scoped", **{k: v for k, v in following.items() if k != "op"}}, pair, None
         if op == "release":
-            for world, handle in self._cast.disposers.items():
+            for world, handle in self._names.disposers.items():
                 if handle == command["handle"]:
                     return {"step": "dispose", "world": world}, [command], None
         if op in ("frame", "update") and (times := self._repeats(at)) > 1:
@@ -119,12 +121,12 @@ class _Narrator:
 
     def _function(self, hook: Command, following: Command) -> tuple[Record, Sequence[Command], str | None]:
         name = hook["hook"]
-        is_known, is_bare = self._cast.has(("hook", name)), hook.keys() == {"op", "hook"}
-        behaviour, doc_string = write_behaviour(hook, self._cast)
+        is_known, is_bare = self._names.has(("hook", name)), hook.keys() == {"op", "hook"}
+        behaviour, doc_string = write_behaviour(hook, self._names)
         if is_known:
             return {"step": "change", "hook": name, "behaviour": behaviour}, [hook], doc_string
         that = {} if is_bare else {"behaviour": behaviour}
-        if following["op"] in _TAKES_A_FUNCTION and following["hook"] == name:
+        if ("hook", name) in names_used(following):
             return following | that, [hook, following], doc_string
         return {"op": "hook", "hook": name, **that}, [hook], doc_string
 
@@ -136,12 +138,12 @@ class _Narrator:
             return 0
         records = list(definition_records(self._commands[end]))
         new = dict.fromkeys(
-            each["hook"] for each in records[1:] if not self._cast.has(("hook", each["hook"]))
+            each["hook"] for each in records[1:] if not self._names.has(("hook", each["hook"]))
         )
         if end > at and self._commands[at:end] != [{"op": "hook", "hook": name} for name in new]:
             return 0
         for record in records:
-            self._say("Given", write_step(record, self._cast))
+            self._say("Given", write_step(record, self._names))
         return end - at + 1
 
     def _comparison(self, at: int, result: Record) -> str | None:
@@ -152,12 +154,12 @@ class _Narrator:
         for how, count in [*ways, ("new", 1)] if command["op"] == "label" else ways:
             if compared_value(command, how, count, earlier[:at]) == result["value"]:
                 record = {**command, "compared": how, **({"count": count} if count > 1 else {})}
-                return write_any(COMPARISONS, record, self._cast.implied(command))
+                return write_any(COMPARISONS, record, self._names.implied(command))
         return None
 
     def _tell_claims(self, at: int) -> None:
         result, trace = _parts(self._expected[at])
-        tells_calls = trace != ANYTHING and (trace or self._commands[at]["op"] in CALLS_HOOKS)
+        tells_calls = trace != ANYTHING and (trace or self._commands[at]["op"] in RUNS_HOOKS)
         is_the_point = at + 1 == len(self._commands) and not tells_calls
         if result or is_the_point:
             self._say("Then", write_result(result) or f"the backend reports {as_json(result)}")
@@ -167,9 +169,9 @@ class _Narrator:
     def _calls(self, trace: list[Expectation]) -> tuple[str, str | None]:
         first = trace[0] if trace else None
         record: Record = {"step": "trace"} if trace else {"step": "calls", "hooks": []}
-        if isinstance(first, dict) and "hook" in first and whole_call(first, self._cast) == trace:
+        if isinstance(first, dict) and "hook" in first and whole_call(first, self._names) == trace:
             record = {**first, "step": "call"}
-        lines = TraceWriter(self._cast).lines(trace) if record["step"] == "trace" else ()
+        lines = TraceWriter(self._names).lines(trace) if record["step"] == "trace" else ()
         return str(write_any(CLAIMS, record)), "\n".join(lines) or None
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from tickspec.backends.session import Session
-from tickspec.check.generated import run_generated
 from tickspec.check.report import Method, Options
+from tickspec.check.search import run_generated
 from tickspec.protocol import SYSTEMS
 from tickspec.suite.verdicts import backend_errors_explained, conclude, skip_unless_declared
 

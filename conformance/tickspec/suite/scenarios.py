@@ -11,11 +11,11 @@ from pytest_bdd.feature import get_feature
 from pytest_bdd.parser import ScenarioTemplate
 from pytest_bdd.utils import CONFIG_STACK
 
+from tickspec.backends.case_runner import CaseRunner
 from tickspec.backends.session import Session
-from tickspec.check.ledger import Ledger
 from tickspec.check.probes import probe_footprint
 from tickspec.check.report import Options
-from tickspec.check.runner import Runner
+from tickspec.check.results import RunResults
 from tickspec.check.scenarios import failing_command, scenario_failure
 from tickspec.spec.catalogue import feature_files, load_rules
 from tickspec.spec.compiling import compile_scenario
@@ -92,7 +92,7 @@ def _test_of(rule: Rule, template: ScenarioTemplate) -> Callable[..., None]:
         compiled = compile_scenario(Scenario(template.name, rule.id, steps, path, template.line_number))
         with backend_errors_explained():
             skip_unless_declared(tickspec_session, compiled.needs)
-            runner = Runner(tickspec_session)
+            runner = CaseRunner(tickspec_session)
             if any(command["op"] == "footprint" for command in compiled.case.commands):
                 _skip_without_counts(runner, rule)
             attempt = runner.run(compiled.case.commands)
@@ -102,8 +102,8 @@ def _test_of(rule: Rule, template: ScenarioTemplate) -> Callable[..., None]:
     return test
 
 
-def _skip_without_counts(runner: Runner, rule: Rule) -> None:
-    ledger = Ledger(Options())
-    probe_footprint(runner, ledger)
-    if rule.id in ledger.uncheckable:
-        pytest.skip(ledger.caveats[rule.id])
+def _skip_without_counts(runner: CaseRunner, rule: Rule) -> None:
+    results = RunResults(Options())
+    probe_footprint(runner, results)
+    if rule.id in results.uncheckable:
+        pytest.skip(results.caveats[rule.id])

@@ -8,8 +8,8 @@ import pytest
 from tickspec.backends.session import Session
 from tickspec.check.report import Failure, Options
 from tickspec.errors import BackendError
-from tickspec.reports.difference import failing_step, side_by_side
-from tickspec.reports.text import log_tail, plain
+from tickspec.reports.wording.side_by_side import failing_step, side_by_side
+from tickspec.reports.wording.text import log_tail, plain
 from tickspec.spec.catalogue import load_rules
 
 _CONTEXT = 8

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tickspec.judge import DiffersFrom, Expectation, SameAs
 from tickspec.protocol import Command
-from tickspec.spec.steps.cast import Cast
+from tickspec.spec.steps.known_names import KnownNames
 from tickspec.spec.steps.phrase import Phrase, Record, read_any, write_any
 from tickspec.spec.steps.text import StepError
 from tickspec.spec.steps.vocabulary import CLAIMS, ERRORS, FACTS
@@ -31,9 +31,9 @@ def write_failure(phrases: Sequence[Phrase], outcome: Record) -> str | None:
     return write_any(phrases, {"step": "failure", "key": key, "error": words})
 
 
-def write_fact(command: Command, result: Record, cast: Cast) -> str | None:
+def write_fact(command: Command, result: Record, names: KnownNames) -> str | None:
     """One step that both sends the command and gives its value, where there is one."""
-    return write_any(FACTS, command | result, cast.implied(command)) if result.keys() == {"value"} else None
+    return write_any(FACTS, command | result, names.implied(command)) if result.keys() == {"value"} else None
 
 
 def write_result(result: Record) -> str | None:

@@ -3,7 +3,7 @@
 import re
 
 from tickspec.protocol import Command
-from tickspec.spec.steps.cast import Cast
+from tickspec.spec.steps.known_names import KnownNames
 from tickspec.spec.steps.phrase import Record, read_any, write_any
 from tickspec.spec.steps.text import QUOTED, StepError, as_json, normalise
 from tickspec.spec.steps.vocabulary import ACTIONS, ENDINGS
@@ -15,8 +15,8 @@ def takes_doc_string(behaviour: str) -> bool:
     return behaviour in ("does this:", "does this once:")
 
 
-def read_behaviour(behaviour: str, doc_string: str, cast: Cast) -> Record:
-    """The keys of a `hook` command. The cast learns the names that the actions make."""
+def read_behaviour(behaviour: str, doc_string: str, names: KnownNames) -> Record:
+    """The keys of a `hook` command. `names` learns the names that the actions make."""
     if takes_doc_string(behaviour):
         once, lines = behaviour.endswith("once:"), list(filter(None, map(normalise, doc_string.split("\n"))))
     else:
@@ -26,8 +26,8 @@ def read_behaviour(behaviour: str, doc_string: str, cast: Cast) -> Record:
     for place, line in enumerate(lines, 1):
         phrase, record = read_any((*ACTIONS, *ENDINGS), line, "action")
         if phrase in ACTIONS:
-            action = cast.complete(phrase, record)
-            cast.note(action)
+            action = names.complete(phrase, record)
+            names.note(action)
             script.setdefault("do", []).append(action)
         elif place < len(lines):
             raise StepError(f"Nothing can follow `{phrase.shown}`. Make it the function's last action.")
@@ -41,16 +41,16 @@ def _split(actions: str) -> list[str]:
     return [actions[found.start(1) : found.end(1)] for found in re.finditer(r"(.+?)(?:, then |\Z)", masked)]
 
 
-def write_action(action: Command, cast: Cast) -> str:
-    return write_any(ACTIONS, action, cast.implied(action)) or f"does {as_json(action)}"
+def write_action(action: Command, names: KnownNames) -> str:
+    return write_any(ACTIONS, action, names.implied(action)) or f"does {as_json(action)}"
 
 
-def write_behaviour(hook: Command, cast: Cast, *, inline: bool = False) -> tuple[str, str | None]:
-    """The words, and the doc string of a long script. The cast learns the names that the actions make."""
+def write_behaviour(hook: Command, names: KnownNames, *, inline: bool = False) -> tuple[str, str | None]:
+    """The words, and the doc string of a long script. `names` learns the names that the actions make."""
     lines = []
     for action in hook.get("do", ()):
-        lines.append(write_action(action, cast))
-        cast.note(action)
+        lines.append(write_action(action, names))
+        names.note(action)
     if "returns" in hook or not lines:
         ending = {"returns": hook["returns"]} if "returns" in hook else {}
         lines.append(write_any(ENDINGS, ending) or f"returns {as_json(hook['returns'])}")

@@ -7,12 +7,13 @@ from typing import Any
 
 from tickspec.judge import AnyOrder, Expectation, SomeOf
 from tickspec.protocol import Command
-from tickspec.spec.steps.cast import Cast
+from tickspec.protocol.declarations import RUNS_HOOKS
+from tickspec.spec.steps.known_names import KnownNames
 from tickspec.spec.steps.phrase import Record, read_any, write_any
 from tickspec.spec.steps.results import read_failure, write_fact, write_failure
 from tickspec.spec.steps.scripts import write_action
 from tickspec.spec.steps.text import StepError, as_json, normalise, visible
-from tickspec.spec.steps.vocabulary import ACTIONS, CALLS_HOOKS, FACTS, TRACE_LINES
+from tickspec.spec.steps.vocabulary import ACTIONS, FACTS, TRACE_LINES
 
 _DEEPEST = 20
 
@@ -22,20 +23,20 @@ def _actions(hook: Command) -> list[Command]:
     return list(takewhile(lambda action: action["op"] != "throw", hook.get("do", ())))
 
 
-def _hook(name: str, cast: Cast) -> Command:
-    if not cast.has(("hook", name)):
+def _hook(name: str, names: KnownNames) -> Command:
+    if not names.has(("hook", name)):
         raise StepError(f"No function is named {as_json(name)}. Check the spelling, or make it first.")
-    return cast.made["hook"][name]
+    return names.made["hook"][name]
 
 
-def whole_call(call: Record, cast: Cast) -> list[Expectation]:
+def whole_call(call: Record, names: KnownNames) -> list[Expectation]:
     """The entries of a call in which every action succeeds."""
-    hook = _hook(call["hook"], cast)
+    hook = _hook(call["hook"], names)
     successes: list[Expectation] = [{} for _ in _actions(hook)]
     return [call, SomeOf([successes])] if successes and hook.get("once") else [call, *successes]
 
 
-def read_trace(doc_string: str, cast: Cast) -> list[Expectation]:
+def read_trace(doc_string: str, names: KnownNames) -> list[Expectation]:
     trace: list[Expectation] = []
     groups: list[list[list[Expectation]]] = [[trace]]
     for line in filter(None, map(normalise, doc_string.split("\n"))):
@@ -54,7 +55,7 @@ def read_trace(doc_string: str, cast: Cast) -> list[Expectation]:
             groups[-1][-1].append(group)
             groups.append(group.runs)
         elif step != "end":
-            groups[-1][-1].append(_read_entry(step, record, cast))
+            groups[-1][-1].append(_read_entry(step, record, names))
         elif len(groups) > 1:
             groups.pop()
         else:
@@ -62,9 +63,9 @@ def read_trace(doc_string: str, cast: Cast) -> list[Expectation]:
     return trace
 
 
-def _read_entry(step: str, record: Record, cast: Cast) -> Expectation:
+def _read_entry(step: str, record: Record, names: KnownNames) -> Expectation:
     if step == "call":
-        _hook(record["hook"], cast)
+        _hook(record["hook"], names)
         return record
     if step == "failure":
         return read_failure(record)
@@ -72,7 +73,7 @@ def _read_entry(step: str, record: Record, cast: Cast) -> Expectation:
         return record["entry"]
     said = read_any(FACTS if step == "fact" else ACTIONS, record[step], step)[1]
     entry = {"value": said.pop("value")} if step == "fact" else {}
-    if not any(said.items() <= action.items() for action in cast.actions):
+    if not any(said.items() <= action.items() for action in names.actions):
         raise StepError(f"No function has an action to match: {visible(record[step])}")
     return entry
 
@@ -89,8 +90,8 @@ class _Running:
 class TraceWriter:
     """Follows the scripts along the trace, so that each outcome can be told by its action."""
 
-    def __init__(self, cast: Cast) -> None:
-        self._cast = cast
+    def __init__(self, names: KnownNames) -> None:
+        self._names = names
         self._running: list[_Running] = []
 
     def lines(self, trace: list[Any], *, last: bool = True) -> Iterator[str]:
@@ -116,9 +117,9 @@ class TraceWriter:
     def _call(self, call: Record) -> str | None:
         # Only an action that calls hooks can be in progress when another call begins.
         running = self._running
-        while running and not (running[-1].actions and running[-1].actions[0]["op"] in CALLS_HOOKS):
+        while running and not (running[-1].actions and running[-1].actions[0]["op"] in RUNS_HOOKS):
             running.pop()
-        hook = self._cast.made["hook"].get(call["hook"], {})
+        hook = self._names.made["hook"].get(call["hook"], {})
         running.append(_Running(_actions(hook), unsure=bool(running and hook.get("once"))))
         forms = (call, without_nulls(call))
         return next(filter(None, (write_any(TRACE_LINES, {**form, "step": "call"}) for form in forms)), None)
@@ -133,10 +134,10 @@ class TraceWriter:
 
     def _outcome(self, entry: Record) -> str | None:
         action = self._next_action()
-        if action and (fact := write_fact(action, entry, self._cast)):
+        if action and (fact := write_fact(action, entry, self._names)):
             return f"  it finds that {fact}"
         if action and not without_nulls(entry):
-            return f"  it {write_action(action, self._cast)}"
+            return f"  it {write_action(action, self._names)}"
         outcome = entry if entry == {"value": None} else without_nulls(entry)
         words = write_failure(TRACE_LINES, outcome) or write_any(
             TRACE_LINES, {"step": "entry", "entry": outcome}

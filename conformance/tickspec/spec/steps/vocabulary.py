@@ -239,6 +239,3 @@ TRACE_LINES = (
     _step("failure", "its next action returns {error:words}", "It returns an error result.", key="error"),
     _step("action", "it {action:words}", "Its next action is this one, and succeeds."),
 )
-
-CALLS_HOOKS = frozenset({"frame", "start", "update", "go"})
-"""No other command may call a function."""

@@ -1,0 +1,31 @@
+"""Notes on failures that look like one mistake in the adapter, and not like faults of the library."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from tickspec.diagnose.failure import Failure
+
+_MANY = 10
+
+
+def adapter_hints(failures: Sequence[Failure], *, has_traced: bool) -> Iterator[str]:
+    if not has_traced and sum(bool(each.expected.get("trace")) for each in failures) >= _MANY:
+        yield "No outcome had a `trace`. The adapter must record each call of a hook, and send those with it."
+    messages = Counter(_bare_message(each) for each in failures if "thrown" not in each.expected)
+    for message, times in messages.items():
+        if message and times >= _MANY:
+            yield f"{times} scenarios failed with one error, which may be the adapter's own: {message}"
+    for key in ("tag", "code"):
+        if any(_is_only_in_the_message(key, each) for each in failures):
+            yield f'An error has its {key} only in `message`, which is never compared. Send {{"{key}": ...}}.'
+
+
+def _bare_message(failure: Failure) -> str:
+    """The text of an error that has neither a tag nor a code."""
+    error = failure.got.get("thrown") or failure.got.get("error") or {}
+    return "" if error.get("tag") or error.get("code") else str(error.get("message") or "")
+
+
+def _is_only_in_the_message(key: str, failure: Failure) -> bool:
+    wanted = (failure.expected.get("thrown") or failure.expected.get("error") or {}).get(key)
+    return isinstance(wanted, str) and wanted in _bare_message(failure)

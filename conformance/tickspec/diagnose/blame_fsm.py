@@ -1,0 +1,88 @@
+"""The rule of the FSM to charge a shrunk failure to. `blame_state.py` gives the reasoning."""
+
+from tickspec.diagnose.blame import rules_used
+from tickspec.diagnose.first_difference import Difference
+from tickspec.model.base import Model
+from tickspec.model.case_builder import CaseBuilder
+from tickspec.model.fsm.commands import FsmModel
+from tickspec.protocol import Command
+
+_MOST_UNUSUAL_FIRST = (
+    "fsm.any-text",
+    "fsm.build-unknown",
+    "fsm.machines-apart",
+    "fsm.go-in-enter",
+    "fsm.unknown-target",
+    "fsm.go-current",
+)
+_SELF_CONTAINED = ("fsm.is", "fsm.snapshot", "fsm.build")
+
+
+def blame(case: CaseBuilder[Model], difference: Difference) -> str:
+    rules = rules_used(case)
+    unusual = next((rule for rule in _MOST_UNUSUAL_FIRST if rule in rules), None)
+    if unusual:
+        return unusual
+    if difference.kind == "extra call":
+        return _blame_extra_call(case, str(difference.got["hook"]), rules)
+    if difference.kind == "order":
+        is_guard = difference.claim in ("fsm.wildcard", "fsm.guards-in-order")
+        return "fsm.wildcard" if is_guard and "fsm.wildcard" in rules else difference.claim
+    if difference.claim in _SELF_CONTAINED:
+        return difference.claim
+    if difference.kind == "argument" and difference.key() == "context":
+        return "fsm.context"
+    if _only_time_differs(difference):
+        return "fsm.time-resets" if "fsm.time-resets" in rules or "fsm.time" not in rules else "fsm.time"
+    if "fsm.on-change-unsubscribe" in rules and not any("do" in command for command in case.commands):
+        return "fsm.on-change-unsubscribe"
+    return difference.claim
+
+
+def _only_time_differs(difference: Difference) -> bool:
+    if difference.kind == "argument":
+        return difference.key() == "time"
+    expected, got = difference.expected.get("value"), difference.got.get("value")
+    return isinstance(expected, dict) and isinstance(got, dict) and got.get("current") == expected["current"]
+
+
+def _blame_extra_call(case: CaseBuilder[Model], hook: str, rules: set[str]) -> str:
+    last, prediction = case.commands[-1], case.predictions[-1]
+    role, source = _role(case.commands, hook)
+    if last["op"] in ("machine", "twin", "start"):
+        return prediction.claim
+    if role == "listener":
+        return "fsm.on-change-unsubscribe" if "fsm.on-change-unsubscribe" in rules else "fsm.on-change"
+    if role in ("enter", "exit"):
+        return "fsm.hook-order"
+    if last["op"] == "go":
+        return "fsm.go"
+    if "fsm.one-step" in prediction.rules and _was_just_entered(case, source):
+        return "fsm.one-step"
+    if role == "update":
+        return "fsm.update-once"
+    if prediction.claim == "fsm.update-requests":
+        return prediction.claim
+    return (
+        "fsm.guards-from"
+        if source != "*" and "fsm.guards-from" in prediction.rules
+        else "fsm.guards-in-order"
+    )
+
+
+def _role(commands: list[Command], hook: str) -> tuple[str, str | None]:
+    """What a hook is used as, and in which state."""
+    for command in commands:
+        for state in command.get("states", ()):
+            for role in ("enter", "update", "exit"):
+                if state.get(role) == hook:
+                    return role, state["name"]
+        for guard in command.get("transitions", ()):
+            if guard["when"] == hook:
+                return "guard", guard["from"]
+    return "listener", None
+
+
+def _was_just_entered(case: CaseBuilder[Model], state: str | None) -> bool:
+    assert isinstance(case.model, FsmModel)
+    return any(machine.current == state for machine in case.model.machines.values())

@@ -1,0 +1,83 @@
+"""A failure as a report keeps it, and what is known of its cause."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import msgspec
+
+from tickspec.backends.case_runner import Attempt
+from tickspec.judge import Case
+from tickspec.protocol import Command, Outcome
+
+Method = Literal["scenarios", "hypothesis", "seeded"]
+
+
+class Failure(msgspec.Struct, frozen=True):
+    """Part of the JSON report, so a new field needs a default."""
+
+    rule: str
+    commands: list[Command]
+    at: int
+    expected: Any
+    """The expectation of `commands[at]`, in its JSON form."""
+    got: Outcome
+    """The outcome of `commands[at]`, or `{"breakdown": cause}` where the backend crashed or hung."""
+    gherkin: str
+    """A whole feature file."""
+    found_by: Method = "scenarios"
+    scenario: str = ""
+    step: str = ""
+    """The step of a written scenario that failed."""
+    earlier: list[Outcome] = []
+    """The outcomes of the commands before `at`."""
+    explained_by: str | None = None
+    """The rule of an earlier failure that probably has the same cause."""
+    log: str = ""
+    """The end of the adapter's log, after a breakdown."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    failure: Failure
+    through: frozenset[str]
+    """The rules that its case went through, its own included."""
+    at_the_end: frozenset[str] = frozenset()
+    """For a written scenario, the rules behind the first value that was wrong."""
+    suspect: str | None = None
+    """For a written scenario, the rule that the model would charge."""
+
+    @property
+    def size(self) -> int:
+        return size_of(self.failure.commands[: self.failure.at + 1])
+
+
+def size_of(commands: Iterable[Command]) -> int:
+    return sum(1 + len(command.get("do") or ()) for command in commands)
+
+
+def describe_failure(
+    case: Case,
+    attempt: Attempt,
+    at: int,
+    *,
+    rule: str,
+    gherkin: str,
+    found_by: Method,
+    scenario: str,
+    step: str = "",
+) -> Failure:
+    broke_down = attempt.breakdown if at >= len(attempt.outcomes) else None
+    return Failure(
+        rule=rule,
+        commands=case.commands[: at + 1],
+        at=at,
+        expected=msgspec.to_builtins(case.expected[at]),
+        got=attempt.got(at),
+        gherkin=gherkin,
+        found_by=found_by,
+        scenario=scenario,
+        step=step,
+        earlier=attempt.outcomes[:at],
+        log=broke_down.log if broke_down else "",
+    )

@@ -1,0 +1,75 @@
+"""Asks the model what a written scenario goes through, and what its failure points to."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tickspec.backends.case_runner import Attempt, CaseRunner
+from tickspec.diagnose.blame import Blame
+from tickspec.diagnose.failure import Evidence, Failure
+from tickspec.diagnose.finding import Finding, examine
+from tickspec.model.base import AllowedBehaviour, Model
+from tickspec.model.case_builder import CaseBuilder, predict
+from tickspec.model.prediction import Prediction
+from tickspec.protocol import Command
+from tickspec.spec.catalogue import load_rules
+
+# To the models, every name in a written scenario is an odd one.
+_ABOUT_NAMES = frozenset({"define.any-text", "callback.no-alias", "fsm.any-text"})
+
+
+def rules_met(rule: str, commands: list[Command], model: type[Model]) -> frozenset[str]:
+    builder = predict(model, AllowedBehaviour(situations=frozenset(model.SITUATIONS)), commands)
+    return _rules_of(builder.predictions) | {rule}
+
+
+def trace_back(failure: Failure, runner: CaseRunner, model: type[Model], blame: Blame) -> Evidence:
+    own = failure.rule
+    found = None if "breakdown" in failure.got else _first_wrong_value(failure, runner, model)
+    if found is None:
+        return Evidence(failure, rules_met(own, failure.commands, model))
+    predictions = found.builder.predictions
+    if own not in _ABOUT_NAMES:
+        predictions[:] = [replace(each, rules=each.rules - _ABOUT_NAMES) for each in predictions]
+    through, at_the_end = _rules_of(predictions) | {own}, _rules_of(predictions[-1:])
+    return Evidence(failure, through, at_the_end, suspect=found.rule(blame))
+
+
+def _first_wrong_value(failure: Failure, runner: CaseRunner, model: type[Model]) -> Finding | None:
+    """A scenario may notice a fault many steps late. So run it again, reading everything after each step."""
+    allowed = AllowedBehaviour(runner.greeting.capabilities, situations=frozenset(model.SITUATIONS))
+    builder, steps = CaseBuilder(model, allowed), []
+    for done, command in enumerate(failure.commands, 1):
+        if builder.send(command):
+            steps.append(len(builder.commands) - 1)
+        for reading in _readings(failure.commands[:done]):
+            builder.send(reading)
+    advisories = {rule.id for rule in load_rules().values() if rule.level == "SHOULD"}
+    attempt = runner.attempt(builder.commands)
+    found = examine(builder, attempt, advisories - {failure.rule})
+    if found is None:
+        return None
+    # The readings that were right would only bring in rules that have no part in the failure.
+    last = len(found.commands) - 1
+    kept = [*(at for at in steps if at < last), last]
+    shorter = predict(model, allowed, [builder.commands[at] for at in kept])
+    return Finding(shorter, Attempt([attempt.got(at) for at in kept]), found.detail)
+
+
+def _readings(commands: list[Command]) -> Iterator[Command]:
+    """All that there is to read after these commands. The model drops what it cannot predict."""
+
+    def named(key: str, *ops: str) -> dict[str, Command]:
+        return {command[key]: command for command in commands if command["op"] in ops}
+
+    for world in named("world", "install", "app"):
+        for state in named("state", "define"):
+            for op in ("current", "previous", "pending"):
+                yield {"op": op, "world": world, "state": state}
+    for entity, spawn in named("entity", "spawn").items():
+        yield {"op": "alive", "world": spawn["world"], "entity": entity}
+    for machine in named("machine", "start"):
+        yield {"op": "read", "machine": machine}
+
+
+def _rules_of(predictions: list[Prediction]) -> frozenset[str]:
+    return frozenset().union(*(each.rules | each.details for each in predictions)) - _ABOUT_NAMES

@@ -1,0 +1,1 @@
+"""Cases generated from a seed."""

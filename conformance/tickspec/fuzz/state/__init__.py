@@ -1,0 +1,1 @@
+"""Seeded cases of world states."""

@@ -1,0 +1,72 @@
+"""A case in the making: the commands that a model has accepted, and its predictions."""
+
+from collections.abc import Iterable
+from typing import Generic, TypeVar
+
+from tickspec.model.base import AllowedBehaviour, Model
+from tickspec.model.prediction import Prediction, RefusalError
+from tickspec.protocol import Command
+
+M = TypeVar("M", bound=Model, covariant=True)
+
+# A partly_applied model is rebuilt from the commands, which is far cheaper than copying it before each one.
+_MOST_REPLAYED = 4000
+
+
+class CaseBuilder(Generic[M]):
+    def __init__(self, model: type[M], allowed: AllowedBehaviour) -> None:
+        self.model = model(allowed)
+        self.commands: list[Command] = []
+        self.predictions: list[Prediction] = []
+        self.closed = False
+        """Whether refusals have cost so much that the case takes nothing more."""
+        self._refused = 0
+        self._replayed = 0
+        self._culprits: tuple[str, ...] = ()
+
+    @property
+    def work(self) -> int:
+        """How many commands the model has been put through."""
+        return len(self.commands) + self._refused + self._replayed
+
+    def send(self, command: Command) -> bool:
+        """Add the command, unless the model refuses it."""
+        if self.closed:
+            return False
+        try:
+            self.predictions.append(self.model.apply(command))
+        except RefusalError as refusal:
+            self._culprits = refusal.hooks
+            self._refused += 1
+            if self.model.partly_applied:
+                self._rebuild()
+            return False
+        self.commands.append(command)
+        return True
+
+    def send_clearing_hooks(self, command: Command) -> bool:
+        """Add the command, first emptying any hooks that would make the model refuse it."""
+        for _ in range(4):
+            if self.send(command):
+                return True
+            if not self._culprits:
+                break
+            for hook in self._culprits:
+                self.send({"op": "hook", "hook": hook})
+        return False
+
+    def _rebuild(self) -> None:
+        self._replayed += len(self.commands)
+        self.closed = self._replayed > _MOST_REPLAYED
+        if not self.closed:
+            self.model = type(self.model)(self.model.allowed)
+            for command in self.commands:
+                self.model.apply(command)
+
+
+def predict(model: type[M], allowed: AllowedBehaviour, commands: Iterable[Command]) -> CaseBuilder[M]:
+    """The case that is left of these commands without the ones that the model refuses."""
+    builder = CaseBuilder(model, allowed)
+    for command in commands:
+        builder.send(command)
+    return builder

@@ -1,0 +1,176 @@
+"""The model of a frame: systems, the eight steps, and callbacks."""
+
+from dataclasses import dataclass
+
+from tickspec.judge import SomeOf
+from tickspec.model.base import AllowedBehaviour, Model, ThrownError
+from tickspec.model.interference import interfere, is_passive, throws
+from tickspec.model.state.data import Key, Registration, Slot, World
+from tickspec.model.state.schedule import INPUT, TRANSFORMS, TRANSITIONS, running_order
+from tickspec.protocol import Command, Outcome
+
+
+@dataclass(slots=True)
+class Transition:
+    world: World
+    token: str
+    keys: list[Key]
+    """The edges whose callbacks are running or still to run."""
+    calling: Registration | None = None
+
+
+class FrameModel(Model):
+    def __init__(self, allowed: AllowedBehaviour) -> None:
+        super().__init__(allowed)
+        self.tokens: dict[str, list[str]] = {}
+        self.worlds: dict[str, World] = {}
+        self.callbacks: dict[Key, list[Registration]] = {}
+        self.transition: Transition | None = None
+        self._frame_claim = ""
+
+    def op_frame(self, command: Command) -> Outcome:
+        world = self.find(self.worlds, command["world"])
+        order = running_order(world)
+        if order is None:
+            self.refuse("the order of the systems is left open")
+        if world.systems and world.installed:
+            self._through_schedule(world)
+        if not world.installed:
+            self.use_rule("plugin.dispose" if world.disposed else "error.not-registered")
+        self.spend("frames")
+        self.partly_applied = True
+        world.used.add("frame")
+        self._frame_claim = "pipeline.idle"
+        outcome: Outcome = {}
+        for system in order:
+            if system != TRANSITIONS:
+                self._run_system(world, system)
+            elif outcome := self._serve_tokens(world):
+                if system != order[-1]:
+                    self.situation("throw.ends-frame")
+                break
+        self.claim = self._frame_claim
+        return outcome
+
+    def _through_schedule(self, world: World) -> None:
+        if INPUT in world.systems or TRANSFORMS in world.systems:
+            self.use_rule("schedule.anchors")
+        if any(TRANSITIONS in (*system.before, *system.after) for system in world.systems.values()):
+            self.use_rule("schedule.name")
+
+    def _run_system(self, world: World, name: str) -> None:
+        hook = world.systems[name].hook
+        if throws(self.hooks[hook]):
+            self.refuse("a system's own error", hook)
+        claim = "schedule.anchors" if name in (INPUT, TRANSFORMS) else "schedule.name"
+        self.call(claim, {"hook": hook, "world": world.name})
+
+    def _serve_tokens(self, world: World) -> Outcome:
+        served = 0
+        # A list, since a callback may define a token that is then served in this frame.
+        names = list(world.slots)
+        for place, name in enumerate(names):
+            slot = world.slots[name]
+            if slot.request is None:
+                self._pass_over(slot)
+                continue
+            try:
+                served += self._serve(world, name, slot, *slot.request)
+            except ThrownError as error:
+                self._abort(world, name, names[place + 1 :])
+                return error.outcome
+            finally:
+                self.transition = None
+            if served > 1:
+                self.use_rule("pipeline.token-order")
+            if len(names) < len(world.slots):
+                names += list(world.slots)[len(names) :]
+        if self._frame_claim == "pipeline.idle":
+            self.use_rule("pipeline.idle")
+        return {}
+
+    def _pass_over(self, slot: Slot) -> None:
+        if slot.why == "pipeline.force":
+            self.use_rule("pipeline.clear")
+            slot.why = "pipeline.clear"
+        elif slot.why == "pipeline.flip":
+            self.note_rule("pipeline.clear")
+            slot.why = "pipeline.idle"
+
+    def _serve(self, world: World, token: str, slot: Slot, new: str, force: bool) -> bool:
+        """Steps 2 to 8. Whether there was a transition."""
+        if slot.why == "throw.no-rollback":
+            self.use_rule("throw.request-stays")
+        elif slot.why == "throw.later-tokens":
+            self.use_rule("throw.later-tokens")
+        old = slot.current
+        if new == old and not force:
+            self.use_rule("pipeline.same-state")
+            slot.request, slot.why = None, "pipeline.same-state"
+            if self._frame_claim == "pipeline.idle":
+                self._frame_claim = "pipeline.same-state"
+            return False
+        if force:
+            self.use_rule("pipeline.force")
+        self.note_rule("pipeline.flip")
+        self._frame_claim = "callback.match"
+        slot.previous, slot.current, slot.replaced = old, new, False
+        slot.why = "pipeline.force" if force else "pipeline.flip"
+        leaving, entering = (token, "exit", old), (token, "enter", new)
+        if self.callbacks.get(leaving) and self.callbacks.get(entering):
+            self.use_rule("pipeline.order")
+        self.transition = transition = Transition(world, token, [leaving, entering])
+        for key in (leaving, entering):
+            self._despawn_scoped(world, key)
+            self._call_back(transition, key)
+            transition.keys.remove(key)
+        if not slot.replaced:
+            slot.request = None
+        elif slot.request == (new, force):
+            self.situation("pipeline.chained-same")
+        return True
+
+    def _despawn_scoped(self, world: World, key: Key) -> None:
+        for entity in world.scoped.pop(key, ()):
+            if entity.alive:
+                entity.alive, entity.why = False, f"scope.{key[1]}"
+                self.use_rule(entity.why)
+            else:
+                self.use_rule("scope.dead-skipped")
+
+    def _call_back(self, transition: Transition, key: Key) -> None:
+        due = list(self.callbacks.get(key, ()))
+        if not due:
+            return
+        self.use_rule("callback.match")
+        if len(due) > 1:
+            hooks = [self.hooks[registration.hook] for registration in due]
+            thrower = next((place for place, hook in enumerate(hooks) if throws(hook)), None)
+            if thrower is not None and sum(not is_passive(hook) for hook in hooks) == 1:
+                self._call_until_error(transition, due, thrower)
+            if thrower is not None or interfere(hooks):
+                self.situation("callback.order", *self.scripted(each.hook for each in due)[:-1])
+        self.in_any_order("callback.order", [self._call_one(transition, each) for each in due])
+
+    def _call_one(self, transition: Transition, registration: Registration) -> int:
+        """Where in the trace the call begins."""
+        start = len(self.trace)
+        transition.calling = registration
+        self.call("callback.match", {"hook": registration.hook, "world": transition.world.name})
+        return start
+
+    def _call_until_error(self, transition: Transition, due: list[Registration], thrower: int) -> None:
+        """Any of the passive callbacks may run before the one that throws, and none after it."""
+        others = due[:thrower] + due[thrower + 1 :]
+        runs = [self.take_since(self._call_one(transition, other)) for other in others]
+        self.splice("callback.order", [item for run in runs[:thrower] for item in run], [SomeOf(runs)])
+        self._call_one(transition, due[thrower])
+
+    def _abort(self, world: World, token: str, later: list[str]) -> None:
+        self.use_rule("throw.bubbles")
+        self._frame_claim = "throw.bubbles"
+        world.slots[token].why = "throw.no-rollback"
+        for slot in (world.slots[name] for name in later):
+            if slot.request is not None:
+                self.use_rule("throw.later-tokens")
+                slot.why = "throw.later-tokens"

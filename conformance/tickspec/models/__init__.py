@@ -1,1 +1,0 @@
-"""Pure models of both systems, and the moves that generate cases from them."""

@@ -1,1 +1,0 @@
-"""The model of ECS world states, and its moves."""

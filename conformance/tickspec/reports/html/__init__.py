@@ -1,0 +1,1 @@
+"""The specification, reports and comparisons as pages."""

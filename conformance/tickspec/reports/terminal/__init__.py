@@ -1,0 +1,1 @@
+"""Reports, rules and comparisons in the terminal."""

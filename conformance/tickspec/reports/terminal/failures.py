@@ -1,0 +1,105 @@
+"""The failures of a report in the terminal: a few in full, and the rest on a line each."""
+
+from textwrap import fill
+
+from tickspec.check.report import Failure, Report
+from tickspec.reports.terminal.rules import print_wording
+from tickspec.reports.terminal.screen import STATUS_STYLES, Part, Screen
+from tickspec.reports.wording.rule_status import ShownStatus, failures_that_are
+from tickspec.reports.wording.side_by_side import Row, failing_step, reproduction, side_by_side
+from tickspec.reports.wording.text import counted, one_line
+from tickspec.reports.wording.timeline import frame_titles
+from tickspec.spec.catalogue import load_rules
+
+_MOST_IN_FULL = 5
+_FEW_ADVISORIES = 2
+_CONTEXT = 5
+_MOST_LINES = 100
+
+
+def print_failures(report: Report, screen: Screen) -> None:
+    failed, advisories = failures_that_are("failed", report), failures_that_are("advisory", report)
+    folded = _print_leaders(failed, "failed", screen)
+    _print_folded("Also failed", folded, "failed", report, screen)
+    if not failed and len(_leaders(advisories)) <= _FEW_ADVISORIES:
+        advisories = _print_leaders(advisories, "advisory", screen)
+    _print_folded("Advisories, which fail only under --strict", advisories, "advisory", report, screen)
+    expected = failures_that_are("expected failure", report)
+    _print_folded("Expected failures", expected, "expected failure", report, screen)
+
+
+def _leaders(failures: list[Failure]) -> list[Failure]:
+    """A failure leads unless one of these explains it. One that an expected failure explains still counts."""
+    rules = {each.rule for each in failures}
+    return [each for each in failures if each.explained_by not in rules]
+
+
+def _print_leaders(failures: list[Failure], status: ShownStatus, screen: Screen) -> list[Failure]:
+    """Print the first few leaders in full, and return the other failures."""
+    shown = _leaders(failures)[:_MOST_IN_FULL]
+    for failure in shown:
+        _print_in_full(failure, status, screen)
+    return [each for each in failures if not any(each is leader for leader in shown)]
+
+
+def _print_in_full(failure: Failure, status: ShownStatus, screen: Screen) -> None:
+    rule = load_rules().get(failure.rule)
+    label = (f"{status.upper()} ", f"bold {STATUS_STYLES[status]}")
+    name = (one_line(failure.rule or failure.scenario), "bold")
+    screen.prose(label, name, f" ({rule.level}): {rule.title}" if rule else "", hang=2)
+    if rule:
+        print_wording(rule, screen)
+    screen.blank()
+    screen.verbatim(_abridged(reproduction(failure).split("\n")), indent=4)
+    screen.blank()
+    frames = frame_titles(failure)
+    where = (f" ({frames[-1].lower()})" if len(frames) > 1 else "", "dim")
+    screen.prose(("At: ", "bold"), failing_step(failure), where, indent=2, hang=4)
+    _print_difference(side_by_side(failure, _CONTEXT), screen)
+    screen.log(failure.log)
+    screen.blank()
+
+
+def _abridged(lines: list[str]) -> list[str]:
+    """A fault that needs a thousand entities has a thousand steps."""
+    if len(lines) <= _MOST_LINES:
+        return lines
+    kept = _MOST_LINES // 5
+    gap = f"... {len(lines) - 2 * kept:,} more lines. `--json FILE` keeps them all, for `tickspec replay`."
+    return [*lines[:kept], gap, *lines[-kept:]]
+
+
+def _print_difference(rows: list[Row], screen: Screen) -> None:
+    """Each side gets half of the room, or more where the other needs less."""
+    room = max(screen.width - len("  >  ") - len("  "), 30)
+    longest_expected, longest_got = max(len(row.expected) for row in rows), max(len(row.got) for row in rows)
+    left = min(longest_expected, max(room // 2, room - longest_got))
+    cells: list[list[Part]] = []
+    for row in rows:
+        expected, got = _hanging(row.expected, left), _hanging(row.got, room - left)
+        marked: list[Part] = [("  >", "bold red"), (expected, "bold green"), (got, "bold red")]
+        cells.append(marked if row.differs else ["", expected, got])
+    screen.table(["", "expected", "got"], cells)
+
+
+def _hanging(line: str, width: int) -> str:
+    return fill(line, width, subsequent_indent=" " * 6, break_on_hyphens=False)
+
+
+def _print_folded(
+    heading: str, failures: list[Failure], status: ShownStatus, report: Report, screen: Screen
+) -> None:
+    groups: dict[str | None, list[Failure]] = {}
+    for failure in failures:
+        groups.setdefault(failure.explained_by if status == "failed" else None, []).append(failure)
+    for cause, group in groups.items():
+        size = counted(len(group), "scenario" if report.options.replay else "rule")
+        screen.prose(
+            (heading, "bold"), f", probably for the same cause as {cause}" if cause else "", f" ({size})"
+        )
+        width = max(len(each.rule) for each in group)
+        for each in group:
+            rule = load_rules().get(each.rule)
+            title = rule.title if rule and not report.options.replay else one_line(each.scenario)
+            screen.brief((f"  {each.rule:{width}}  " if width else "  ", STATUS_STYLES[status]), title)
+        screen.blank()

@@ -1,0 +1,1 @@
+"""What every form of a report says, whatever shows it."""

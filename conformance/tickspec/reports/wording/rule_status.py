@@ -1,0 +1,89 @@
+"""What a report means for each rule and area. Every form of the report takes it from here."""
+
+from collections import Counter
+from typing import Literal
+
+from tickspec.check.report import Failure, Report, RuleResult
+from tickspec.protocol import SYSTEMS
+
+ShownStatus = Literal["passed", "failed", "advisory", "expected failure", "stale", "not checked"]
+STATUSES: tuple[ShownStatus, ...] = (
+    "passed",
+    "failed",
+    "advisory",
+    "expected failure",
+    "stale",
+    "not checked",
+)
+
+
+def status_of(result: RuleResult, report: Report) -> ShownStatus:
+    """`failed` and `stale` fail the run. So does `not checked`, where the rule is `owed`."""
+    match result.status:
+        case "passed":
+            return "stale" if result.id in report.stale else "passed"
+        case "failed":
+            binding = result.level == "MUST" or report.options.strict or report.options.replay
+            return "failed" if binding else "advisory"
+        case "expected-failure":
+            return "expected failure"
+    return "not checked"
+
+
+def status_of_failure(failure: Failure, report: Report) -> ShownStatus:
+    result = next((each for each in report.rules if each.id == failure.rule), None)
+    return status_of(result, report) if result else "failed"
+
+
+def failures_that_are(status: ShownStatus, report: Report) -> list[Failure]:
+    return [each for each in report.failures if status_of_failure(each, report) == status]
+
+
+def tally(report: Report) -> Counter[ShownStatus]:
+    return Counter(status_of(result, report) for result in report.rules)
+
+
+def area_of(rule: str) -> str:
+    return rule.partition(".")[0]
+
+
+def is_selected(result: RuleResult, report: Report) -> bool:
+    return not report.options.rule or result.id.startswith(report.options.rule)
+
+
+def unchecked_musts(report: Report) -> list[RuleResult]:
+    """The MUST rules of the backend's own systems that were not checked."""
+    return [
+        each
+        for each in report.rules
+        if each.level == "MUST" and each.status == "not-checked" and _is_declared(each.id, report)
+    ]
+
+
+def _is_declared(rule: str, report: Report) -> bool:
+    # Told from the id, since a stored report may hold rules that this kit lacks.
+    system = area_of(rule) if area_of(rule) in SYSTEMS else "state"
+    return system in report.backend.capabilities
+
+
+def owed(report: Report) -> list[RuleResult]:
+    """The rules that fail the run under `--require-all`. A run that ended early owes none."""
+    options = report.options
+    stopped = options.fail_fast and failures_that_are("failed", report)
+    if not options.require_all or options.replay or report.problem or stopped:
+        return []
+    return [each for each in unchecked_musts(report) if is_selected(each, report)]
+
+
+def by_reason(results: list[RuleResult]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for result in results:
+        groups.setdefault(result.reason, []).append(result.id)
+    return groups
+
+
+def by_area(results: list[RuleResult]) -> dict[str, list[RuleResult]]:
+    groups: dict[str, list[RuleResult]] = {}
+    for result in results:
+        groups.setdefault(area_of(result.id), []).append(result)
+    return groups

@@ -1,0 +1,1 @@
+"""Makes a failing case as short and plain as it can be."""

@@ -1,0 +1,1 @@
+"""Enumerated cases, which depend on no seed."""
