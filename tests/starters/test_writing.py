@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.starters.new_project import NewProject
 from tickspec.errors import KitError
-from tickspec.starters import manifest, starter_names, write_starter
+from tickspec.starters import manifest, starter_names, write_starter, writing
 from tickspec.starters.manifest import load_starter
 
 
@@ -33,6 +35,15 @@ def test_subfolders_and_shared_files_keep_their_paths(tmp_path, monkeypatch):
     assert write_starter("b", new).endswith("\n\nMind.")
     written = {p.relative_to(new).as_posix(): p.read_text() for p in new.rglob("*") if p.is_file()}
     assert written == {"lib/x": "a", "lib/y": "b", "one": "a"}
+
+
+def test_a_file_that_a_project_may_have_is_kept(tmp_path, monkeypatch):
+    starter = replace(load_starter("node"), only_if_missing=["adapter.js", "tickspec.mjs"])
+    monkeypatch.setattr(writing, "load_starter", lambda name: starter)
+    (tmp_path / "adapter.js").write_text("mine")
+    assert f"Kept your {tmp_path / 'adapter.js'}" in write_starter("node", tmp_path)
+    assert (tmp_path / "adapter.js").read_text() == "mine"
+    assert (tmp_path / "tickspec.mjs").exists()
 
 
 def test_an_unknown_starter_is_told_the_choices(tmp_path):

@@ -21,6 +21,8 @@ class Starter:
     note: str = ""
     shared: list[str] = field(default_factory=list)
     """Files or folders of other starters, as `STARTER/PATH`. Each is written to `PATH`."""
+    only_if_missing: list[str] = field(default_factory=list)
+    """Files that a user's project may have already. Theirs is then kept, and the rest is written."""
 
     def files(self) -> dict[Path, Path]:
         """The source of each file, by its path in the new folder. A starter's own replaces a shared one."""

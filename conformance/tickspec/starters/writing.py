@@ -12,6 +12,9 @@ def write_starter(language: str, directory: Path) -> str:
     """Give the text to show: what was written, and what to do next."""
     starter = load_starter(language)
     contents = {directory / path: source.read_bytes() for path, source in starter.files().items()}
+    kept = [directory / name for name in starter.only_if_missing if os.path.lexists(directory / name)]
+    for path in kept:
+        del contents[path]
     if taken := [str(path) for path in contents if os.path.lexists(path)]:
         raise KitError(
             f"Nothing was written, so as not to overwrite {', '.join(taken)}. Choose another folder."
@@ -21,7 +24,7 @@ def write_starter(language: str, directory: Path) -> str:
     except OSError as error:
         raise KitError(f"Cannot write to {directory}: {error.strerror}. Choose another folder.") from None
     paragraphs = [
-        "\n".join(f"Wrote {path}" for path in contents),
+        "\n".join([*(f"Wrote {path}" for path in contents), *(f"Kept your {path}" for path in kept)]),
         "In that folder, run:",
         f"    {starter.command}",
         f"That checks {starter.placeholder}, not your code, until you\n"
