@@ -18,7 +18,7 @@ import psutil
 
 from tests.running import ROOT, TICKSPEC
 
-UNRULY = ["--timeout", "1", "--", sys.executable, "tests/kit/unruly.py"]
+MISBEHAVING = ["--timeout", "1", "--", sys.executable, "tests/kit/misbehaving_adapter.py"]
 
 
 class Job(NamedTuple):
@@ -38,8 +38,8 @@ def faulty(name):
     return Job(f"the planted fault `{name}`", ["check", f"tests.faults.backends:{name}"], status=1)
 
 
-def unruly(habit, status=2):
-    return Job(f"misbehaving: {habit}", ["check", *UNRULY, habit], status)
+def misbehaving(habit, status=2):
+    return Job(f"misbehaving: {habit}", ["check", *MISBEHAVING, habit], status)
 
 
 JOBS = [
@@ -51,9 +51,12 @@ JOBS = [
     Job("the JavaScript example", ["check", "--", "node", "examples/javascript/adapter.js"], runs=3),
     Job("a Python backend without `reset`", ["check", "tests.kit.backends:without_reset"]),
     *map(faulty, ["ForceIgnored", "DirtyBitWrapsAt32", "SweepBufferOf512"]),
-    *map(unruly, ["no flush", "flood of lines", "flood of one line", "flood of errors", "line: many lists"]),
-    unruly("hang on codes", status=1),
-    unruly("hang on machines", status=1),
+    *map(
+        misbehaving,
+        ["no flush", "flood of lines", "flood of one line", "flood of errors", "line: many lists"],
+    ),
+    misbehaving("hang on codes", status=1),
+    misbehaving("hang on machines", status=1),
 ]
 
 

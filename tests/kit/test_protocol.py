@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 from tests.running import ROOT, tickspec
-from tickspec.backends.wire import read_reply
+from tickspec.backends.wire.replies import read_reply
 from tickspec.check.export import exported_cases
 from tickspec.protocol.commands import AnyCommand
 from tickspec.protocol.schema import protocol_schema, schema_as_file

@@ -5,36 +5,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import BinaryIO
 
-import msgspec
-
+from tickspec.backends.leak_probe import find_leak
 from tickspec.backends.session import BreakdownError, Greeting
-from tickspec.backends.wire import ProtocolError, read_greeting, read_reply
+from tickspec.backends.wire.framing import Framing
+from tickspec.backends.wire.greeting import read_greeting
+from tickspec.backends.wire.replies import ProtocolError
 from tickspec.errors import BackendError
 from tickspec.protocol import Command, Outcome
 
 # Small enough that the timeout means the same for a long case as for a short one.
 _COMMANDS_A_REQUEST = 250
-
-_DEFINE: Command = {"op": "define", "state": "Probe", "variants": ["before", "after"]}
-_LEAVE_TRACES: list[Command] = [
-    _DEFINE,
-    {"op": "hook", "hook": "leftover"},
-    {
-        "op": "subscribe",
-        "state": "Probe",
-        "variant": "after",
-        "edge": "enter",
-        "hook": "leftover",
-        "handle": "h",
-    },
-]
-_LOOK_FOR_TRACES: list[Command] = [
-    _DEFINE,
-    {"op": "world", "world": "w"},
-    {"op": "install", "world": "w", "handle": "h"},
-    {"op": "request", "world": "w", "state": "Probe", "variant": "after"},
-    {"op": "frame", "world": "w"},
-]
 
 
 class NoReplyError(Exception):
@@ -52,7 +32,7 @@ class Conversation(ABC):
         self._wire = wire
         self._greeting: Greeting | None = None
         self._is_open = self._is_used = False
-        self._last_id = 0
+        self._framing = Framing(wire)
 
     @abstractmethod
     def _open(self) -> None: ...
@@ -66,13 +46,15 @@ class Conversation(ABC):
         """Gives the end of the backend's log."""
 
     def start(self) -> Greeting:
-        if self._greeting is None:
-            self._greeting = self._greet()
-            if "state" in self._greeting.capabilities:
-                # A crash here is some rule's failure, and a scenario will meet it again.
-                with suppress(BreakdownError):
-                    self._require_clean_slates()
-        return self._greeting
+        if self._greeting is not None:
+            return self._greeting
+        greeting = self._greeting = self._greet()
+        # A crash here is some rule's failure, and a scenario will meet it again.
+        with suppress(BreakdownError):
+            if leak := "state" in greeting.capabilities and find_leak(self):
+                self._greeting = None
+                raise BackendError(leak, self._abandon())
+        return greeting
 
     def run_case(self, commands: Sequence[Command], *, stepwise: bool = False) -> list[Outcome]:
         resets = "reset" in self.start().capabilities
@@ -113,7 +95,7 @@ class Conversation(ABC):
 
     def _greet(self) -> Greeting:
         self._open()
-        self._is_open, self._is_used, self._last_id = True, False, 0
+        self._is_open, self._is_used, self._framing = True, False, Framing(self._wire)
         try:
             return read_greeting(self._ask([{"op": "hello"}])[0])
         except NoReplyError as error:
@@ -122,42 +104,11 @@ class Conversation(ABC):
             raise BackendError(str(error), self._abandon()) from None
 
     def _ask(self, commands: Sequence[Command]) -> list[Outcome]:
-        self._last_id += 1
-        request = msgspec.json.encode({"id": self._last_id, "commands": commands})
-        self._record(request)
+        request = self._framing.request(commands)
         try:
-            reply = self._exchange(request, is_first=self._last_id == 1)
-            self._record(reply)
-            return read_reply(reply, self._last_id, commands)
+            return self._framing.outcomes(self._exchange(request, is_first=not self._is_used), commands)
         except ProtocolError as error:
             raise BackendError(str(error), self._abandon()) from None
         except KeyboardInterrupt:
             self._abandon()
             raise
-
-    def _record(self, line: bytes) -> None:
-        if self._wire:
-            try:
-                self._wire.write(line.strip() + b"\n")
-            except OSError as error:
-                raise BackendError(
-                    f"Cannot write the wire log: {error.strerror}. Give another path."
-                ) from None
-
-    def _require_clean_slates(self) -> None:
-        """A backend that remembers would fail nearly every rule, and none of them would be the cause."""
-        first, second = self.run_case(_LEAVE_TRACES), self.run_case(_LOOK_FOR_TRACES)
-        if first[0].get("thrown") is None and second[0].get("thrown") is not None:
-            leftover = "a token of one case was still defined in the next"
-        elif any(entry and entry.get("hook") == "leftover" for entry in second[-1].get("trace") or ()):
-            leftover = "a callback of one case was called in the next"
-        else:
-            return
-        if "reset" in self.start().capabilities:
-            cause = f"`reset` does not reset: {leftover}. Make it forget all tokens, callbacks and names"
-            message = f"{cause}, or stop declaring it: each case then gets a new process."
-        else:
-            cause = f"The backend does not start afresh: {leftover}"
-            message = f"{cause}. Implement `reset`, or give it a process of its own (no --in-process)."
-        self._greeting = None
-        raise BackendError(message, self._abandon())

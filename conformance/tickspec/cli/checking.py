@@ -39,7 +39,7 @@ def check(
     write_expect: Path | None,
     require_all: bool,
     fail_fast: bool,
-    **setup: Any,
+    **shared: Any,
 ) -> int:
     """Check an implementation against every rule.
 
@@ -49,7 +49,9 @@ def check(
     from tickspec.check.expected import ExpectedFailures, read_expected
     from tickspec.check.report import EXIT_STATUS, Options
     from tickspec.check.run import run_check
-    from tickspec.cli.running import Setup, showing_progress
+    from tickspec.cli.backend import backend_spec, opened
+    from tickspec.cli.outputs import Outputs
+    from tickspec.cli.progress import showing_progress
     from tickspec.reports.files import write_whole
 
     if write_expect and fail_fast:
@@ -66,11 +68,11 @@ def check(
         require_all=require_all,
         fail_fast=fail_fast,
     )
-    run = Setup(**setup)
-    run.require_writable(write_expect, inputs=[expect])
-    with run.session() as session, showing_progress() as progress:
+    outputs, spec = Outputs.from_options(shared), backend_spec(shared)
+    outputs.require_writable(write_expect, inputs=[expect])
+    with opened(spec, outputs.wire) as session, showing_progress() as progress:
         report = run_check(session, options, expected=expected, progress=progress)
-    run.publish(report)
+    outputs.publish(report)
     if write_expect and report.problem:
         click.echo(f"{write_expect} was not written, since the run did not finish.", err=True)
     elif write_expect:
@@ -81,17 +83,19 @@ def check(
 @click.command(cls=WithProgram)
 @click.argument("file", type=FILE)
 @run_options
-def replay(file: Path, require_all: bool, fail_fast: bool, **setup: Any) -> int:
+def replay(file: Path, require_all: bool, fail_fast: bool, **shared: Any) -> int:
     """Run a .feature file, or the failures of a JSON report."""
     from tickspec.check.replay import run_replay
     from tickspec.check.report import EXIT_STATUS, Options
-    from tickspec.cli.running import Setup, scenarios_in
+    from tickspec.cli.backend import backend_spec, opened
+    from tickspec.cli.inputs import scenarios_in
+    from tickspec.cli.outputs import Outputs
 
-    scenarios, run = scenarios_in(file), Setup(**setup)
-    run.require_writable(inputs=[file])
-    with run.session() as session:
+    scenarios, outputs, spec = scenarios_in(file), Outputs.from_options(shared), backend_spec(shared)
+    outputs.require_writable(inputs=[file])
+    with opened(spec, outputs.wire) as session:
         report = run_replay(
             session, scenarios, Options(require_all=require_all, fail_fast=fail_fast, replay=True)
         )
-    run.publish(report)
+    outputs.publish(report)
     return EXIT_STATUS[report.verdict]

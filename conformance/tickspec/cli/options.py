@@ -47,7 +47,7 @@ def _seconds(ctx: click.Context, parameter: click.Parameter, value: float) -> fl
 
 
 def run_options(command: F) -> F:
-    """The backend and the fields of `Setup`, and the two flags that every run has."""
+    """What `backend_spec` and `Outputs` read, and the two flags that every run has."""
     decorators = [
         click.argument("backend", required=False),
         click.option(

@@ -7,8 +7,8 @@ from typing import Any
 
 import pytest
 
+from tickspec.backends.external.process import ProcessSession
 from tickspec.backends.in_process import InProcessSession
-from tickspec.backends.process import ProcessSession
 from tickspec.backends.session import Session
 from tickspec.check.report import Options
 

@@ -3,14 +3,13 @@
 import codecs
 import re
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import cast
 
 import msgspec
 
-from tickspec.backends.session import Greeting
-from tickspec.protocol import CAPABILITIES, SYSTEMS, VERSION, Command, Outcome
+from tickspec.protocol import Command, Outcome
 from tickspec.protocol.declarations import CAPABILITY_OF
-from tickspec.protocol.replies import HelloValue, Reply
+from tickspec.protocol.replies import Reply
 
 MOST_BYTES = 16 * 2**20
 MOST_DEPTH = 64
@@ -36,13 +35,13 @@ def read_reply(line: bytes, request_id: int, commands: Sequence[Command]) -> lis
         reply = _decode_reply(line)
     except msgspec.ValidationError as error:
         raise ProtocolError(
-            f"{_subject_of(error, commands)} has the wrong shape: {error}. The line begins {_excerpt(line)}. "
+            f"{_subject_of(error, commands)} has the wrong shape: {error}. The line begins {excerpt(line)}. "
             'Answer {"id": ..., "outcomes": [...]}, with an object for each outcome, error and trace entry, '
             'as in {} or {"thrown": {"message": "text"}}.'
         ) from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise ProtocolError(
-            f"A reply is not valid JSON in UTF-8: {error}. It begins {_excerpt(line)}. "
+            f"A reply is not valid JSON in UTF-8: {error}. It begins {excerpt(line)}. "
             "Write each reply whole, on a line of its own, and send logs to standard error."
         ) from None
     if reply.id != request_id:
@@ -97,47 +96,10 @@ def _refuse_unsupported(commands: Sequence[Command], outcomes: list[Outcome]) ->
                 what = f"`{op}`" if is_own else f"a command in a hook, during `{op}`,"
                 capability = f"`{CAPABILITY_OF[op]}`" if is_own and op in CAPABILITY_OF else "its capability"
                 raise ProtocolError(
-                    f"The backend calls {what} unsupported ({_excerpt(part['unsupported'].encode())}), "
+                    f"The backend calls {what} unsupported ({excerpt(part['unsupported'].encode())}), "
                     f"though its capabilities cover it. Implement it, or stop declaring {capability}."
                 )
 
 
-def _excerpt(text: bytes) -> str:
+def excerpt(text: bytes) -> str:
     return repr(text[:120].decode(errors="replace").strip())
-
-
-def read_greeting(outcome: Outcome) -> Greeting:
-    value: Any = outcome.get("value")
-    if isinstance(value, dict) and value.get("protocol") not in (None, VERSION):
-        raise ProtocolError(
-            f"The backend speaks protocol version {value['protocol']!r}, and this kit speaks {VERSION}. "
-            f"Answer `hello` with the number {VERSION}, or use a kit of the backend's version."
-        )
-    try:
-        hello = msgspec.convert(value, HelloValue)
-    except msgspec.ValidationError as error:
-        raise ProtocolError(
-            f"The outcome of `hello` has the wrong shape: {error}. "
-            f"It is {_excerpt(msgspec.json.encode(outcome))}. "
-            'Answer {"value": {"protocol": 1, "name": ..., "version": ..., "capabilities": [...]}}.'
-        ) from None
-    declared = dict.fromkeys(hello.capabilities or ())
-    unknown = ", ".join(repr(name) for name in declared if name not in CAPABILITIES)
-    warning = f"Unknown capabilities are ignored: {unknown}. The known ones are {', '.join(CAPABILITIES)}."
-    if declared.keys().isdisjoint(SYSTEMS):
-        raise ProtocolError(
-            "The backend declares no suite, so there is nothing to check. Add `state`, `fsm` or both to the "
-            f"capabilities in its `hello`. {warning if unknown else ''}".rstrip()
-        )
-    warnings = [warning] if unknown else []
-    for system in SYSTEMS:
-        if system not in declared and any(name.startswith(f"{system}.") for name in declared):
-            warnings.append(
-                f"The capabilities `{system}.*` have no effect without `{system}`. Declare it too."
-            )
-    return Greeting(
-        hello.name or "unnamed backend",
-        "" if hello.version is None else str(hello.version),
-        frozenset(declared.keys() & CAPABILITIES),
-        tuple(warnings),
-    )

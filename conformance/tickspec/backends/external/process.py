@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import BinaryIO
 
-from tickspec.backends.child import Child
 from tickspec.backends.conversation import Conversation, NoReplyError
+from tickspec.backends.external.child import Child
 from tickspec.backends.session import Greeting
 from tickspec.errors import BackendError
 
@@ -25,7 +25,7 @@ class ProcessSession(Conversation):
         self._child: Child
         self._exits_by_itself = True
         self._spare: Child | None = None
-        self._tolerates_a_twin = True
+        self._runs_two_at_once = True
 
     def close(self) -> None:
         try:
@@ -36,21 +36,21 @@ class ProcessSession(Conversation):
     @property
     def _starts_in_pairs(self) -> bool:
         """Without `reset`, a run mostly waits for processes to start, and two start as fast as one."""
-        return bool(self._tolerates_a_twin and self._greeting and "reset" not in self._greeting.capabilities)
+        return bool(self._runs_two_at_once and self._greeting and "reset" not in self._greeting.capabilities)
 
     def _greet(self) -> Greeting:
         if self._starts_in_pairs:
             with suppress(BackendError):
                 return super()._greet()
             # It may hold a lock or a port.
-            self._tolerates_a_twin = False
+            self._runs_two_at_once = False
             self._drop_spare()
         return super()._greet()
 
     def _drop_spare(self) -> None:
         spare, self._spare = self._spare, None
         if spare:
-            self._dismiss(spare, gently=True)
+            self._stop(spare, gently=True)
 
     def _open(self) -> None:
         if self._spare:
@@ -93,9 +93,9 @@ class ProcessSession(Conversation):
         return reply
 
     def _end(self, *, gently: bool) -> str:
-        return self._dismiss(self._child, gently=gently)
+        return self._stop(self._child, gently=gently)
 
-    def _dismiss(self, child: Child, *, gently: bool) -> str:
+    def _stop(self, child: Child, *, gently: bool) -> str:
         try:
             # A coverage tool writes its data at exit. One that lingers is not waited for again.
             if gently and self._exits_by_itself:

@@ -14,13 +14,13 @@ from typing import IO
 
 import psutil
 
-from tickspec.backends.wire import MOST_BYTES, ProtocolError
+from tickspec.backends.wire.replies import MOST_BYTES, ProtocolError
 
 _REPLY_MARK = b'"outcomes"'
 _CHUNK = 2**16
 _LOG_BYTES = 4000
 _LOG_LINES = 40
-_GLANCE = 0.1
+_POLL_SECONDS = 0.1
 
 
 class Child:
@@ -69,7 +69,7 @@ class Child:
             # Its own children may keep the output open after it has died.
             status = self.status
             try:
-                reply = self._replies.get(timeout=_GLANCE)
+                reply = self._replies.get(timeout=_POLL_SECONDS)
             except Empty:
                 # A launcher may exit with 0, and leave the answers to a child.
                 if not status and time.monotonic() < deadline:
@@ -92,12 +92,12 @@ class Child:
 
     def kill(self) -> str:
         """End it and all that it started, and give the end of its log."""
-        doomed = self._descendants()
+        descendants = self._descendants()
         if sys.platform != "win32":
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
         self._process.kill()
-        for process in doomed:
+        for process in descendants:
             with suppress(psutil.Error):
                 process.kill()
         self._process.wait()
@@ -105,7 +105,7 @@ class Child:
         self._may_reply.release()
         self._requests.put(None)
         for thread in self._threads:
-            thread.join(5 * _GLANCE)
+            thread.join(5 * _POLL_SECONDS)
         text = (self._log + self._unfinished_line)[-_LOG_BYTES:].decode(errors="replace")
         return "\n".join(text.replace("\r\n", "\n").strip().split("\n")[-_LOG_LINES:])
 

@@ -15,7 +15,7 @@ from tests.running import TICKSPEC
 
 pytestmark = pytest.mark.processes
 
-UNRULY = [sys.executable, str(Path(__file__).with_name("unruly.py"))]
+MISBEHAVING = [sys.executable, str(Path(__file__).with_name("misbehaving_adapter.py"))]
 
 
 def survivors(pid_file):
@@ -31,9 +31,9 @@ def survivors(pid_file):
 
 
 @pytest.fixture
-def unruly(check, tmp_path):
+def misbehaving(check, tmp_path):
     def run(habit, *options):
-        result = check("--only", "scenarios", *options, "--", *UNRULY, habit, tmp_path / "pids")
+        result = check("--only", "scenarios", *options, "--", *MISBEHAVING, habit, tmp_path / "pids")
         assert survivors(tmp_path / "pids") == []
         assert not {"\x1b", "\x07", "\x9b"} & set(result.output)
         return result
@@ -68,8 +68,8 @@ def unruly(check, tmp_path):
         ("flood of replies", "has the id 1"),
     ],
 )
-def test_a_broken_protocol_gives_no_verdict(unruly, habit, cause):
-    run = unruly(habit)
+def test_a_broken_protocol_gives_no_verdict(misbehaving, habit, cause):
+    run = misbehaving(habit)
     assert (run.status, run.report["verdict"], run.failed) == (2, "none", [])
     assert cause in run.output
     assert "warming up" in run.output
@@ -85,8 +85,8 @@ def test_a_broken_protocol_gives_no_verdict(unruly, habit, cause):
         ("flood of errors", "floods"),
     ],
 )
-def test_silence_and_floods_time_out(unruly, habit, advice):
-    run = unruly(habit, "--timeout", 1)
+def test_silence_and_floods_time_out(misbehaving, habit, advice):
+    run = misbehaving(habit, "--timeout", 1)
     assert run.status == 2
     assert advice in run.output
 
@@ -101,21 +101,21 @@ def test_a_missing_program(check):
     ("habit", "cause"),
     [("crash on codes", "status 7"), pytest.param("hang on codes", "no answer", marks=pytest.mark.slow)],
 )
-def test_a_breakdown_fails_its_case_and_the_run_goes_on(unruly, habit, cause):
-    run = unruly(habit, "--timeout", 2)
+def test_a_breakdown_fails_its_case_and_the_run_goes_on(misbehaving, habit, cause):
+    run = misbehaving(habit, "--timeout", 2)
     assert (run.status, run.failed) == (1, ["error.codes"])
     assert cause in run.output
     assert "last words" in run.output
     assert run.status_of("define.token") == run.status_of("fsm.go") == "passed"
 
 
-def test_a_crash_is_not_the_throw_that_a_rule_asks_for(unruly):
-    run = unruly("crash on bad variants", "--rule", "define.needs-variants")
+def test_a_crash_is_not_the_throw_that_a_rule_asks_for(misbehaving):
+    run = misbehaving("crash on bad variants", "--rule", "define.needs-variants")
     assert (run.status, run.failed) == (1, ["define.needs-variants"])
 
 
 def test_the_run_keeps_its_results_where_a_whole_system_crashes(check):
-    run = check("--effort", "quick", "--", *UNRULY, "crash on machines")
+    run = check("--effort", "quick", "--", *MISBEHAVING, "crash on machines")
     assert run.status == 1
     assert "gave up" in run.output
     assert run.status_of("pipeline.force") == "passed"
@@ -123,25 +123,25 @@ def test_the_run_keeps_its_results_where_a_whole_system_crashes(check):
 
 
 @pytest.mark.parametrize("habit", ["chatter", "windows", "nulls", "one kind of table", "control characters"])
-def test_ordinary_habits_change_nothing(unruly, habit):
-    run = unruly(habit, "--strict", "--require-all")
+def test_ordinary_habits_change_nothing(misbehaving, habit):
+    run = misbehaving(habit, "--strict", "--require-all")
     assert run.status == 0, run.output
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("habit", ["nulls", "one kind of table"])
 def test_ordinary_habits_pass_generated_cases(check, habit):
-    assert check("--only", "seeded", "--effort", "quick", "--strict", "--", *UNRULY, habit).status == 0
+    assert check("--only", "seeded", "--effort", "quick", "--strict", "--", *MISBEHAVING, habit).status == 0
 
 
-def test_an_unknown_capability_is_a_warning(unruly):
-    run = unruly("unknown capability", "--rule", "define")
+def test_an_unknown_capability_is_a_warning(misbehaving):
+    run = misbehaving("unknown capability", "--rule", "define")
     assert run.status == 0
     assert "'teleport'" in run.output
 
 
-def test_a_forgotten_system_shows_in_a_note_and_the_verdict(unruly):
-    *above, verdict = unruly("forgets state").output.splitlines()
+def test_a_forgotten_system_shows_in_a_note_and_the_verdict(misbehaving):
+    *above, verdict = misbehaving("forgets state").output.splitlines()
     assert "`state` not declared" in verdict
     assert any("no effect without `state`" in line for line in above)
 
@@ -155,24 +155,24 @@ def test_a_forgotten_system_shows_in_a_note_and_the_verdict(unruly):
         ("broken hook", "may be the adapter's own: do is nil"),
     ],
 )
-def test_a_slip_in_the_adapter_is_pointed_out(unruly, habit, advice):
-    run = unruly(habit)
+def test_a_mistake_in_the_adapter_is_pointed_out(misbehaving, habit, advice):
+    run = misbehaving(habit)
     assert run.status == 1
     assert advice in run.output
 
 
 def test_an_option_that_strayed_behind_the_program_is_pointed_out(check):
-    run = check("--only", "scenarios", "--rule", "fsm.is", "--", *UNRULY, "--strict")
+    run = check("--only", "scenarios", "--rule", "fsm.is", "--", *MISBEHAVING, "--strict")
     assert "'--strict' follows `--`" in run.output
 
 
-def test_a_program_that_outlives_its_input_is_ended(unruly):
-    assert unruly("lingers", "--rule", "define.token", "--timeout", 2).status == 0
+def test_a_program_that_outlives_its_input_is_ended(misbehaving):
+    assert misbehaving("lingers", "--rule", "define.token", "--timeout", 2).status == 0
 
 
 @pytest.mark.parametrize("habit", ["no reset", "no reset, and a lock"])
-def test_without_reset_each_case_has_a_process(unruly, tmp_path, habit):
-    run = unruly(habit, "--rule", "define.duplicate-name")
+def test_without_reset_each_case_has_a_process(misbehaving, tmp_path, habit):
+    run = misbehaving(habit, "--rule", "define.duplicate-name")
     assert run.status == 0
     assert len((tmp_path / "pids").read_text().split()) > run.report["totals"]["scenarios"] > 0
 
@@ -190,7 +190,7 @@ def test_an_interrupted_run_writes_its_reports(tmp_path, interruption):
         "--timeout",
         "100",
         "--",
-        *UNRULY,
+        *MISBEHAVING,
         "hang on machines",
         pids,
     ]

@@ -1,4 +1,4 @@
-"""The reference as a program with one bad or odd habit: `python unruly.py HABIT [FILE FOR PROCESS IDS]`."""
+"""The reference as a program with one bad or odd habit. Its arguments: HABIT [FILE FOR PROCESS IDS]."""
 
 import atexit
 import json
@@ -122,7 +122,7 @@ def as_a_message(outcome):
     )
 
 
-SLIPS = {
+MISTAKES = {
     "no trace": lambda command, outcome: {**outcome, "trace": None},
     "errors as text": lambda command, outcome: as_a_message(outcome),
     "false as nil": lambda command, outcome: {**outcome, "value": outcome.get("value") or None},
@@ -172,8 +172,8 @@ def main():
             send(BAD_LINES[HABIT.removeprefix("line: ")])
         elif HABIT in BAD_REPLIES:
             reply = BAD_REPLIES[HABIT](reply)
-        elif HABIT in SLIPS:
-            reply["outcomes"] = list(map(SLIPS[HABIT], commands, reply["outcomes"]))
+        elif HABIT in MISTAKES:
+            reply["outcomes"] = list(map(MISTAKES[HABIT], commands, reply["outcomes"]))
         if HABIT == "no newline":
             os.write(1, with_habits(reply))
         elif HABIT != "no flush":

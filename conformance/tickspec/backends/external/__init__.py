@@ -1,0 +1,1 @@
+"""Adapters that run outside the kit's process."""

@@ -1,0 +1,44 @@
+"""Finds out whether one case leaves anything behind for the next.
+
+A backend that remembers would fail nearly every rule, and none of them would be the cause.
+"""
+
+from tickspec.backends.session import Session
+from tickspec.protocol import Command
+
+_DEFINE: Command = {"op": "define", "state": "Probe", "variants": ["before", "after"]}
+_FIRST_CASE: list[Command] = [
+    _DEFINE,
+    {"op": "hook", "hook": "leftover"},
+    {
+        "op": "subscribe",
+        "state": "Probe",
+        "variant": "after",
+        "edge": "enter",
+        "hook": "leftover",
+        "handle": "h",
+    },
+]
+_SECOND_CASE: list[Command] = [
+    _DEFINE,
+    {"op": "world", "world": "w"},
+    {"op": "install", "world": "w", "handle": "h"},
+    {"op": "request", "world": "w", "state": "Probe", "variant": "after"},
+    {"op": "frame", "world": "w"},
+]
+
+
+def find_leak(session: Session) -> str | None:
+    """What was left behind, and what to do about it."""
+    first, second = session.run_case(_FIRST_CASE), session.run_case(_SECOND_CASE)
+    if first[0].get("thrown") is None and second[0].get("thrown") is not None:
+        leftover = "a token of one case was still defined in the next"
+    elif any(entry and entry.get("hook") == "leftover" for entry in second[-1].get("trace") or ()):
+        leftover = "a callback of one case was called in the next"
+    else:
+        return None
+    if "reset" in session.start().capabilities:
+        cause = f"`reset` does not reset: {leftover}. Make it forget all tokens, callbacks and names"
+        return f"{cause}, or stop declaring it: each case then gets a new process."
+    cause = f"The backend does not start afresh: {leftover}"
+    return f"{cause}. Implement `reset`, or give it a process of its own (no --in-process)."

@@ -1,0 +1,1 @@
+"""The messages as bytes: numbering them, reading them, and saying what is wrong with one."""

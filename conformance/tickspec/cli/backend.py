@@ -1,0 +1,24 @@
+"""From the command line's options to a running backend."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from tickspec.backends.connect import BackendSpec
+from tickspec.backends.loading import locate_backend
+from tickspec.backends.session import Session
+
+
+def backend_spec(options: Mapping[str, Any]) -> BackendSpec:
+    name = "reference" if options["backend"] is None else options["backend"]
+    if not options["program"]:
+        locate_backend(name)
+    return BackendSpec(name, tuple(options["program"]), options["in_process"], options["timeout"])
+
+
+@contextmanager
+def opened(spec: BackendSpec, wire: Path | None) -> Iterator[Session]:
+    with ExitStack() as stack:
+        log = stack.enter_context(wire.open("wb", buffering=0)) if wire else None
+        yield stack.enter_context(closing(spec.open(log)))
