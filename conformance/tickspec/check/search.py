@@ -36,7 +36,7 @@ class Search:
 
     def __init__(self, system: str, runner: CaseRunner, results: RunResults) -> None:
         self._system, self._runner, self._results = SYSTEMS[system], runner, results
-        self._separators = label_separators(runner)
+        self._separators = label_separators(runner) if hasattr(self._system.model, "op_label") else ()
         self._shrunk_musts = 0
         self._met: set[str] = set()
 

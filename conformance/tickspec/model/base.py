@@ -1,7 +1,7 @@
 """What both models share: hooks and their scripts, and the record of the rules that a command meets."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, NoReturn, TypeVar
 
 from tickspec.judge import AnyOrder, Expectation
@@ -23,6 +23,10 @@ class AllowedBehaviour:
     """The rules to steer around."""
     situations: frozenset[str] = frozenset()
     """The SHOULDs whose situations it may enter."""
+    lacks: frozenset[str] = frozenset()
+    """The commands that the backend has nothing for."""
+    limits: Mapping[str, int] = field(default_factory=dict, hash=False)
+    """The sizes that the backend declares, by the keys of `Model.LIMITS`."""
 
 
 @dataclass(slots=True)
@@ -49,7 +53,7 @@ class Model:
     SITUATIONS: ClassVar[tuple[str, ...]]
     """The SHOULDs that have a situation. Where a case needs several, the first is charged."""
     LIMITS: ClassVar[dict[str, int]]
-    """How much of each thing a whole case may use. More is left open."""
+    """How much of each thing a case may use. More is left open."""
     _operations: ClassVar[dict[str, Callable[[Any, Command], Outcome]]]
 
     def __init_subclass__(cls) -> None:
@@ -58,7 +62,8 @@ class Model:
     def __init__(self, allowed: AllowedBehaviour) -> None:
         self.allowed = allowed
         self.hooks: dict[str, Hook] = {}
-        self.left = dict(self.LIMITS)
+        self.left = {thing: self.limit(thing) for thing in self.LIMITS}
+        self._largest: dict[str, int] = {}
         self.partly_applied = False
         self.position = 0
         self.last_script: tuple[str, ...] = ()
@@ -84,10 +89,14 @@ class Model:
     def _perform(self, command: Command) -> Outcome:
         if (operation := self._operations.get(command["op"])) is None:
             self.refuse(f"{command['op']} is no command of this system")
+        if command["op"] in self.allowed.lacks:
+            self.refuse(f"the backend lacks {command['op']}")
         return operation(self, command)
 
     def op_hook(self, command: Command) -> Outcome:
         hook = Hook(command.get("do") or (), command.get("returns"), bool(command.get("once")))
+        if self.allowed.lacks and any(each["op"] in self.allowed.lacks for each in hook.do):
+            self.refuse("a script with a command that the backend lacks")
         self.hooks[command["hook"]] = hook
         return {}
 
@@ -138,7 +147,21 @@ class Model:
             self.refuse(f"{name!r} is not bound")
         return names[name]
 
+    def limit(self, thing: str) -> int:
+        return min(self.LIMITS[thing], self.allowed.limits.get(thing, self.LIMITS[thing]))
+
+    def sizes_used(self) -> dict[str, int]:
+        """How much of each thing the case has used."""
+        return {thing: self.limit(thing) - left for thing, left in self.left.items()} | self._largest
+
+    def fit(self, thing: str, size: int) -> None:
+        """For a limit on each definition."""
+        if size > self.limit(thing):
+            self.refuse(f"too many {thing}")
+        self._largest[thing] = max(size, self._largest.get(thing, 0))
+
     def spend(self, thing: str, amount: int = 1) -> None:
+        """For a limit on a whole case."""
         if self.left[thing] < amount:
             self.refuse(f"too many {thing}")
         self.left[thing] -= amount

@@ -7,6 +7,11 @@ from tickspec.protocol import Command
 from tickspec.protocol.declarations import CAPABILITY_OF, RUNS_HOOKS, every_command, names_made
 
 
+def commands_used(commands: Iterable[Command]) -> frozenset[str]:
+    """Those of scripts too. A backend that `lacks` one cannot be sent the case."""
+    return frozenset(each["op"] for each in every_command(commands))
+
+
 def capabilities_needed(commands: Iterable[Command]) -> frozenset[str]:
     commands = list(commands)
     every = list(every_command(commands))

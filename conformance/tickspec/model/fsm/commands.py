@@ -6,21 +6,16 @@ from typing import Any, ClassVar
 from tickspec.judge import ANYTHING, SomeOf
 from tickspec.model.base import AllowedBehaviour, ThrownError
 from tickspec.model.fsm.data import Definition, Listener, Machine
-from tickspec.model.fsm.transitions import TransitionModel
+from tickspec.model.fsm.transitions import OPEN_NAMES as OPEN_NAMES
+from tickspec.model.fsm.transitions import TransitionModel, UnknownTargetError
 from tickspec.model.interference import is_passive
-from tickspec.model.names import any_odd, is_odd
+from tickspec.model.names import any_odd
 from tickspec.model.prediction import Detail
 from tickspec.protocol import Command, Outcome
 
-OPEN_NAMES = frozenset({"", "__proto__"})
 MOST_STATES = MOST_GUARDS = 300
 _MOST_INNER_GOS = 8
 _IN_TRANSITION = ("start", "exit", "enter", "listener")
-
-
-class UnknownTargetError(ThrownError):
-    def __init__(self) -> None:
-        self.outcome = {"thrown": {}}
 
 
 class FsmModel(TransitionModel):
@@ -35,7 +30,13 @@ class FsmModel(TransitionModel):
         "fsm.start-enters",
         "fsm.on-change-order",
     )
-    LIMITS: ClassVar[dict[str, int]] = {"listeners": 300, "updates": 1000, "64ths of a second": 2**24 - 1}
+    LIMITS: ClassVar[dict[str, int]] = {
+        "states": MOST_STATES,
+        "guards": MOST_GUARDS,
+        "listeners": 300,
+        "updates": 1000,
+        "64ths of a second": 2**24 - 1,
+    }
 
     def __init__(self, allowed: AllowedBehaviour) -> None:
         super().__init__(allowed)
@@ -48,8 +49,10 @@ class FsmModel(TransitionModel):
     def op_machine(self, command: Command) -> Outcome:
         listed, guards = command["states"], command.get("transitions") or []
         states = {state["name"]: state for state in listed}
-        if len(states) != len(listed) or len(states) > MOST_STATES or len(guards) > MOST_GUARDS:
-            self.refuse("two states with one name, or too many states or guards")
+        if len(states) != len(listed):
+            self.refuse("two states with one name")
+        self.fit("states", len(states))
+        self.fit("guards", len(guards))
         named = {command["initial"], *(guard["to"] for guard in guards)}
         named |= {guard["from"] for guard in guards} - {"*"}
         if "*" in states or OPEN_NAMES & {*states, *named}:
@@ -132,7 +135,7 @@ class FsmModel(TransitionModel):
             self._enter_initial(machine, enter, context)
             if listeners:
                 self.splice("fsm.start-quiet", [], early_calls)
-        self.drain(machine)
+        self.take_waiting(machine)
         return "fsm.start"
 
     def _enter_initial(self, machine: Machine, hook: str, context: str) -> None:
@@ -156,77 +159,11 @@ class FsmModel(TransitionModel):
             self.use_rule("fsm.time")
         self.spend("updates")
         self.spend("64ths of a second", int(dt * 64))
-        return self._outer_call(machine, context, lambda: self._update(machine, context, dt))
-
-    def _update(self, machine: Machine, context: str, dt: float) -> str:
-        machine.time += dt
-        machine.running_dt = dt
-        hook = machine.definition.states[machine.current].get("update")
-        if not hook:
-            return self._ask_guards(machine, context)
-        self.use_rule("fsm.update-once")
-        before = machine.transitions
-        arguments = {"hook": hook, "context": context, "time": self.time_of(machine), "dt": dt}
-        target = self.call_as(machine, "update", "fsm.update-once", arguments)
-        if machine.transitions != before:
-            return "fsm.go-in-update"
-        if target is None:
-            return self._ask_guards(machine, context)
-        self.last_script = (hook,)
-        if not self._is_known(machine, target):
-            raise UnknownTargetError
-        if target == machine.current:
-            self.situation("fsm.self-request")
-            return "fsm.self-request"
-        return self._step(machine, str(target), context, "fsm.update-requests")
-
-    def _ask_guards(self, machine: Machine, context: str) -> str:
-        for guard in machine.definition.guards:
-            if guard["from"] not in (machine.current, "*"):
-                self.note_rule("fsm.guards-from")
-                continue
-            rule = "fsm.wildcard" if guard["from"] == "*" else "fsm.guards-in-order"
-            self.use_rule(rule)
-            if self._passes(machine, guard, context, rule):
-                if guard["to"] == machine.current:
-                    return "fsm.self-guard"
-                self.last_script = (guard["when"],)
-                return self._step(machine, guard["to"], context, rule)
-        return "fsm.update-once"
-
-    def _passes(self, machine: Machine, guard: dict[str, Any], context: str, rule: str) -> bool:
-        hook, start = self.hooks[guard["when"]], len(self.trace)
-        is_self, harmless = guard["to"] == machine.current, hook.returns is not True and not hook.do
-        if is_self and not harmless:
-            self.situation("fsm.self-guard", guard["when"])
-        arguments = {"hook": guard["when"], "context": context, "time": self.time_of(machine)}
-        passed = self.call_as(machine, "guard", rule, arguments) is True
-        if is_self and harmless:
-            call = self.take_since(start)
-            self.splice("fsm.self-guard", call, [SomeOf([call])])
-        return passed
-
-    def _step(self, machine: Machine, to: str, context: str, rule: str) -> str:
-        self.use_rule(rule)
-        definition = machine.definition
-        if definition.states[to].get("update") or any(g["from"] in (to, "*") for g in definition.guards):
-            self.use_rule("fsm.one-step")
-        self.transition(machine, to, context, rule)
-        return rule
-
-    def _is_known(self, machine: Machine, target: object) -> bool:
-        if not isinstance(target, str) or target in OPEN_NAMES:
-            self.refuse("a target that is left open")
-        if target in machine.definition.states:
-            return True
-        if is_odd(target):
-            self.use_rule("fsm.any-text")
-        self.use_rule("fsm.unknown-target")
-        return False
+        return self._outer_call(machine, context, lambda: self.update(machine, context, dt))
 
     def op_go(self, command: Command) -> Outcome:
         machine, context, to = self._machine(command), command["context"], command["to"]
-        known = self._is_known(machine, to)
+        known = self.is_known(machine, to)
         if machine.phase is not None:
             self._note_inner_go(machine, context, known and to != machine.current)
         if not known:

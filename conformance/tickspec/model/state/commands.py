@@ -32,6 +32,7 @@ class StateModel(FrameModel):
     )
     LIMITS: ClassVar[dict[str, int]] = {
         "tokens": 70,
+        "variants": MOST_VARIANTS,
         "callbacks": 300,
         "scopes": 1000,
         "entities": 1100,
@@ -50,8 +51,9 @@ class StateModel(FrameModel):
 
     def op_define(self, command: Command) -> Outcome:
         name, variants = command["state"], command.get("variants") or []
-        if not name or len(variants) > MOST_VARIANTS:
-            self.refuse("an empty name, or too many variants")
+        if not name:
+            self.refuse("an empty name")
+        self.fit("variants", len(variants))
         if is_odd(name) or any_odd(variants):
             self.use_rule("define.any-text")
         usable = 0 < len(variants) == len(set(variants))

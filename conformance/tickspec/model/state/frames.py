@@ -34,7 +34,7 @@ class FrameModel(Model):
         if order is None:
             self.refuse("the order of the systems is left open")
         if world.systems and world.installed:
-            self._through_schedule(world)
+            self._note_schedule(world)
         if not world.installed:
             self.use_rule("plugin.dispose" if world.disposed else "error.not-registered")
         self.spend("frames")
@@ -52,7 +52,7 @@ class FrameModel(Model):
         self.claim = self._frame_claim
         return outcome
 
-    def _through_schedule(self, world: World) -> None:
+    def _note_schedule(self, world: World) -> None:
         if INPUT in world.systems or TRANSFORMS in world.systems:
             self.use_rule("schedule.anchors")
         if any(TRANSITIONS in (*system.before, *system.after) for system in world.systems.values()):
@@ -66,64 +66,49 @@ class FrameModel(Model):
         self.call(claim, {"hook": hook, "world": world.name})
 
     def _serve_tokens(self, world: World) -> Outcome:
-        served = 0
+        transitions = 0
         # A list, since a callback may define a token that is then served in this frame.
-        names = list(world.slots)
-        for place, name in enumerate(names):
-            slot = world.slots[name]
-            if slot.request is None:
-                self._pass_over(slot)
-                continue
+        tokens = list(world.slots)
+        for place, token in enumerate(tokens):
             try:
-                served += self._serve(world, name, slot, *slot.request)
+                transitions += self._eight_steps(world, token, world.slots[token])
             except ThrownError as error:
-                self._abort(world, name, names[place + 1 :])
+                self._note_error(world, token, tokens[place + 1 :])
                 return error.outcome
             finally:
                 self.transition = None
-            if served > 1:
+            if transitions > 1:
                 self.use_rule("pipeline.token-order")
-            if len(names) < len(world.slots):
-                names += list(world.slots)[len(names) :]
+            if len(tokens) < len(world.slots):
+                tokens += list(world.slots)[len(tokens) :]
         if self._frame_claim == "pipeline.idle":
             self.use_rule("pipeline.idle")
         return {}
 
-    def _pass_over(self, slot: Slot) -> None:
-        if slot.why == "pipeline.force":
-            self.use_rule("pipeline.clear")
-            slot.why = "pipeline.clear"
-        elif slot.why == "pipeline.flip":
-            self.note_rule("pipeline.clear")
-            slot.why = "pipeline.idle"
-
-    def _serve(self, world: World, token: str, slot: Slot, new: str, force: bool) -> bool:
-        """Steps 2 to 8. Whether there was a transition."""
-        if slot.why == "throw.no-rollback":
-            self.use_rule("throw.request-stays")
-        elif slot.why == "throw.later-tokens":
-            self.use_rule("throw.later-tokens")
-        old = slot.current
-        if new == old and not force:
-            self.use_rule("pipeline.same-state")
-            slot.request, slot.why = None, "pipeline.same-state"
-            if self._frame_claim == "pipeline.idle":
-                self._frame_claim = "pipeline.same-state"
+    def _eight_steps(self, world: World, token: str, slot: Slot) -> bool:
+        """Whether there was a transition."""
+        # 1. No request: nothing happens.
+        if slot.request is None:
+            self._note_idle(slot)
             return False
-        if force:
-            self.use_rule("pipeline.force")
-        self.note_rule("pipeline.flip")
-        self._frame_claim = "callback.match"
-        slot.previous, slot.current, slot.replaced = old, new, False
-        slot.why = "pipeline.force" if force else "pipeline.flip"
+        old, (new, force) = slot.current, slot.request
+        # 2. An unforced request for the current variant is only cleared.
+        if new == old and not force:
+            self._note_same_state(slot)
+            slot.request = None
+            return False
         leaving, entering = (token, "exit", old), (token, "enter", new)
-        if self.callbacks.get(leaving) and self.callbacks.get(entering):
-            self.use_rule("pipeline.order")
+        self._note_transition(slot, leaving, entering, force)
         self.transition = transition = Transition(world, token, [leaving, entering])
-        for key in (leaving, entering):
-            self._despawn_scoped(world, key)
-            self._call_back(transition, key)
-            transition.keys.remove(key)
+        # 3. The flip comes before any callback, and an error does not undo it.
+        slot.previous, slot.current, slot.replaced = old, new, False
+        # 4 and 5. The old variant's entities, then its callbacks.
+        self._despawn_scoped(world, leaving)
+        self._call_back(transition, leaving)
+        # 6 and 7. The same for the new variant.
+        self._despawn_scoped(world, entering)
+        self._call_back(transition, entering)
+        # 8. The request is cleared, unless a callback has made a new one.
         if not slot.replaced:
             slot.request = None
         elif slot.request == (new, force):
@@ -140,9 +125,8 @@ class FrameModel(Model):
 
     def _call_back(self, transition: Transition, key: Key) -> None:
         due = list(self.callbacks.get(key, ()))
-        if not due:
-            return
-        self.use_rule("callback.match")
+        if due:
+            self.use_rule("callback.match")
         if len(due) > 1:
             hooks = [self.hooks[registration.hook] for registration in due]
             thrower = next((place for place, hook in enumerate(hooks) if throws(hook)), None)
@@ -151,6 +135,7 @@ class FrameModel(Model):
             if thrower is not None or interfere(hooks):
                 self.situation("callback.order", *self.scripted(each.hook for each in due)[:-1])
         self.in_any_order("callback.order", [self._call_one(transition, each) for each in due])
+        transition.keys.remove(key)
 
     def _call_one(self, transition: Transition, registration: Registration) -> int:
         """Where in the trace the call begins."""
@@ -166,7 +151,40 @@ class FrameModel(Model):
         self.splice("callback.order", [item for run in runs[:thrower] for item in run], [SomeOf(runs)])
         self._call_one(transition, due[thrower])
 
-    def _abort(self, world: World, token: str, later: list[str]) -> None:
+    # Which rules the steps have applied. Nothing below changes an outcome.
+
+    def _note_idle(self, slot: Slot) -> None:
+        if slot.why == "pipeline.force":
+            self.use_rule("pipeline.clear")
+            slot.why = "pipeline.clear"
+        elif slot.why == "pipeline.flip":
+            self.note_rule("pipeline.clear")
+            slot.why = "pipeline.idle"
+
+    def _note_request_left_by_error(self, slot: Slot) -> None:
+        if slot.why == "throw.no-rollback":
+            self.use_rule("throw.request-stays")
+        elif slot.why == "throw.later-tokens":
+            self.use_rule("throw.later-tokens")
+
+    def _note_same_state(self, slot: Slot) -> None:
+        self._note_request_left_by_error(slot)
+        self.use_rule("pipeline.same-state")
+        slot.why = "pipeline.same-state"
+        if self._frame_claim == "pipeline.idle":
+            self._frame_claim = "pipeline.same-state"
+
+    def _note_transition(self, slot: Slot, leaving: Key, entering: Key, force: bool) -> None:
+        self._note_request_left_by_error(slot)
+        if force:
+            self.use_rule("pipeline.force")
+        self.note_rule("pipeline.flip")
+        if self.callbacks.get(leaving) and self.callbacks.get(entering):
+            self.use_rule("pipeline.order")
+        self._frame_claim = "callback.match"
+        slot.why = "pipeline.force" if force else "pipeline.flip"
+
+    def _note_error(self, world: World, token: str, later: list[str]) -> None:
         self.use_rule("throw.bubbles")
         self._frame_claim = "throw.bubbles"
         world.slots[token].why = "throw.no-rollback"
