@@ -2,6 +2,7 @@
 
 import ast
 import json
+from enum import Enum, Flag, StrEnum
 from pathlib import Path
 
 import pytest
@@ -140,6 +141,9 @@ def test_an_update_hook_cannot_call_update(first_to):
         ("z", "a", Transition("a", "a", print), UnknownStateError),
         ("a", "a", Transition("z", "a", print), UnknownStateError),
         ("a", "a", Transition("a", "*", print), UnknownStateError),
+        ("a", "a", Transition(["a", "z"], "a", print), UnknownStateError),
+        ("a", "a", Transition(["*", "z"], "a", print), UnknownStateError),
+        ("a", "a", Transition([], "a", print), FSMError),
         ("a", "a", Transition("a", "a", None), FSMError),
         ("a", "a*", Transition("a", "a", print), FSMError),
     ],
@@ -177,7 +181,57 @@ def test_a_machine_has_no_clock_of_its_own():
     imported = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
     imported |= {name.name for node in nodes if isinstance(node, ast.Import) for name in node.names}
     outside = {name for name in imported if not name.startswith("tickstate.fsm")}
-    assert outside <= {"collections.abc", "dataclasses", "difflib", "typing"}
+    allowed = {"collections", "copy", "dataclasses", "difflib", "enum", "functools", "types", "typing"}
+    ours = {"tickstate.errors", "tickstate.functions"}
+    assert outside <= {*allowed, "collections.abc", "typing_extensions", *ours}
     machine = started()
     machine.update([], 0)
     assert machine.time_in_state == 0
+
+
+@pytest.mark.parametrize(
+    ("sources", "asked_in"), [(["a", "c"], "ac"), (("b", "b"), "b"), ({"c"}, "c"), (["a", "*"], "abc")]
+)
+def test_a_transition_with_several_sources_is_asked_once_in_each(sources, asked_in):
+    machine, log = started([Transition(sources, "a", lambda log, info: log.append(machine.current))]), []
+    for state in "abc":
+        machine.go(log, state)
+        machine.update(log, 1)
+    assert log == list(asked_in)
+
+
+@pytest.mark.parametrize(("kind", "text"), [(Enum, "DEAD"), (Flag, "DEAD"), (StrEnum, "dead")])
+def test_the_members_of_an_enum_are_states(kind, text):
+    mood = kind("Mood", ["CALM", "ANGRY", "DEAD"])
+    states = {mood.CALM: State(update=lambda *_: mood.ANGRY), mood.ANGRY: State(), mood.DEAD: State()}
+    machine, log = FSM(mood.CALM, states, [Transition(mood.ANGRY, mood.DEAD, lambda *_: True)]), []
+    machine.on_change(lambda source, to, log: log.append((source, to)))
+    machine.start(log)
+    for _ in range(2):
+        machine.update(log, 1)
+    assert log == [(mood.CALM, mood.ANGRY), (mood.ANGRY, mood.DEAD)]
+    assert machine.current is mood.DEAD
+    assert json.loads(json.dumps(machine.snapshot))["current"] == text
+    with pytest.raises(UnknownStateError, match=r"Did you mean <Mood\.CALM"):
+        machine.go(log, "CLAM" if kind is not StrEnum else "clam")
+
+
+def test_the_type_of_the_states_may_be_left_out():
+    class Mind(FSM[list]):
+        pass
+
+    definition = Definition[list]("a", {"a": State[list]()}, [Transition[list]("a", "a", print)])
+    assert Mind.from_definition(definition).current == FSM[list, str]("a", {"a": State()}).current == "a"
+
+
+def test_a_handle_releases_only_its_own_registration():
+    machine, log = started(), []
+
+    def listener(source, to, log):
+        log.append(to)
+
+    first, second = machine.on_change(listener), machine.on_change(listener)
+    for release, state in (first, "b"), (first, "c"), (second, "a"), (second, "b"):
+        release()
+        machine.go(log, state)
+    assert log == ["b", "c"]

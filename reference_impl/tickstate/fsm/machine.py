@@ -1,9 +1,27 @@
 """A machine that its owner ticks."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Mapping
-from typing import Generic, Self, TypedDict
+from copy import copy
+from enum import Enum
+from functools import partial
+from typing import Any, Generic, Self, TypedDict, TypeVar, overload
 
-from tickstate.fsm.definition import C, Definition, FSMError, Node, State, Transition
+from tickstate.fsm.definition import (
+    C,
+    Definition,
+    FSMError,
+    Node,
+    OptionalStateType,
+    S,
+    State,
+    Transition,
+    state_text,
+)
+from tickstate.functions import require_plain_function
+
+_Context = TypeVar("_Context")
+_States = TypeVar("_States", bound=str | Enum)
 
 _INFINITY = float("inf")
 
@@ -29,33 +47,40 @@ class _Timer:
         self.time = 0.0
 
 
-class FSM(Generic[C]):
-    """`C` is the type of the context: the game's own object, which each call hands on to the hooks."""
+class FSM(OptionalStateType, Generic[C, S]):
+    """`C` types the context, and `S` the states: an enum, a `Literal`, or by default `str`."""
 
     __slots__ = ("__weakref__", "_doing", "_listeners", "_node", "_nodes", "_timer", "_waiting")
 
     def __init__(
-        self, initial: str, states: Mapping[str, State[C]], transitions: Iterable[Transition[C]] = ()
+        self, initial: S, states: Mapping[S, State[C, S]], transitions: Iterable[Transition[C, S]] = ()
     ) -> None:
         self._set_up(Definition(initial, states, transitions))
 
+    # The second form is for pyright, which takes a bare `FSM` to have the default states.
+    @overload
     @classmethod
-    def from_definition(cls, definition: Definition[C]) -> Self:
+    def from_definition(cls, definition: Definition[C, S]) -> Self: ...
+    @overload
+    @classmethod
+    def from_definition(cls, definition: Definition[_Context, _States]) -> "FSM[_Context, _States]": ...
+    @classmethod
+    def from_definition(cls, definition: Definition[Any, Any]) -> "FSM[Any, Any]":
         machine = cls.__new__(cls)
         machine._set_up(definition)
         return machine
 
-    def _set_up(self, definition: Definition[C]) -> None:
+    def _set_up(self, definition: Definition[C, S]) -> None:
         self._nodes = definition.nodes
         self._node = definition.initial
         self._timer = _Timer()
         self._doing = _STOPPED
-        # Tuples: an empty one takes no memory, and a loop over one does not see later changes.
-        self._listeners: tuple[tuple[object, Callable[[str, str, C], object]], ...] = ()
-        self._waiting: tuple[tuple[Node[C], C], ...] = ()
+        # Each is None while it is empty, which keeps a machine small.
+        self._listeners: dict[object, Callable[[S, S, C], object]] | None = None
+        self._waiting: deque[tuple[Node[C, S], C]] | None = None
 
     @property
-    def current(self) -> str:
+    def current(self) -> S:
         """Before `start`, the initial state."""
         return self._node.name
 
@@ -63,7 +88,7 @@ class FSM(Generic[C]):
     def time_in_state(self) -> float:
         return self._timer.time
 
-    def is_in(self, state: str) -> bool:
+    def is_in(self, state: S) -> bool:
         """An unknown name raises, since it is a misspelling."""
         return self._nodes[state] is self._node
 
@@ -72,19 +97,22 @@ class FSM(Generic[C]):
         """A copy for display and tests. It cannot change or restore a machine."""
         return {
             "running": self._doing is not _STOPPED,
-            "current": self.current,
+            "current": state_text(self.current),
             "timeInState": self._timer.time,
         }
 
-    def on_change(self, listener: Callable[[str, str, C], object]) -> Callable[[], None]:
+    def on_change(self, listener: Callable[[S, S, C], object]) -> Callable[[], None]:
         """Call `listener(source, to, context)` after each transition, until the result is called."""
+        require_plain_function(listener, "A listener", FSMError)
         registration = object()
-        self._listeners += ((registration, listener),)
+        self._listeners = self._listeners or {}
+        self._listeners[registration] = listener
+        return partial(self._release, registration)  # Unlike a closure, this is copied with the machine.
 
-        def unsubscribe() -> None:
-            self._listeners = tuple(each for each in self._listeners if each[0] is not registration)
-
-        return unsubscribe
+    def _release(self, registration: object) -> None:
+        if self._listeners is not None:
+            self._listeners.pop(registration, None)
+            self._listeners = self._listeners or None
 
     def start(self, context: C) -> None:
         """Enter the initial state. No listener hears of it."""
@@ -96,10 +124,11 @@ class FSM(Generic[C]):
                 self._node.enter(context, self._timer, None)
             waiting = self._waiting
         finally:
-            self._doing, self._waiting = _IDLE, ()
+            self._doing, self._waiting = _IDLE, None
         if waiting:
-            self._waiting = waiting[1:]
-            self._transition(*waiting[0])
+            first = waiting.popleft()
+            self._waiting = waiting or None
+            self._transition(*first)
 
     def update(self, context: C, dt: float) -> None:
         """Add `dt` to the time and call the state's `update`. If that asks for nothing, ask the guards."""
@@ -126,14 +155,15 @@ class FSM(Generic[C]):
         finally:
             self._doing = _IDLE
 
-    def go(self, context: C, state: str) -> None:
+    def go(self, context: C, state: S) -> None:
         """Transition now. From `exit`, `enter` or a listener, wait until the running transition is over."""
         to = self._nodes[state]
         doing = self._doing
         if doing is _IDLE:
             self._transition(to, context)
         elif doing is _SWITCHING:
-            self._waiting += ((to, context),)
+            self._waiting = self._waiting or deque()
+            self._waiting.append((to, context))
         elif doing is _STOPPED or doing is _GUARDING:
             raise FSMError(f"Cannot go to {state!r}: the machine {doing}.")
         elif to is not self._node:
@@ -142,7 +172,7 @@ class FSM(Generic[C]):
             finally:
                 self._doing = _MOVED
 
-    def _transition(self, to: Node[C], context: C) -> None:
+    def _transition(self, to: Node[C, S], context: C) -> None:
         """After an error, what has happened stands and any waiting `go` is dropped."""
         timer = self._timer
         self._doing = _SWITCHING
@@ -156,14 +186,25 @@ class FSM(Generic[C]):
                     timer.time = 0.0
                     if (enter := to.enter) is not None:
                         enter(context, timer, source.name)
-                    if self._listeners:
-                        for _, listener in self._listeners:
+                    if self._listeners is not None:
+                        for listener in self._listeners.copy().values():  # One may add or release listeners.
                             listener(source.name, to.name, context)
-                if not self._waiting:
+                if self._waiting is None:
                     return
-                (to, context), self._waiting = self._waiting[0], self._waiting[1:]
+                to, context = self._waiting.popleft()
+                self._waiting = self._waiting or None
         except BaseException:
-            self._waiting = ()
+            self._waiting = None
             raise
         finally:
             self._doing = _IDLE
+
+    def __setstate__(self, state: tuple[dict[str, Any] | None, dict[str, Any]]) -> None:
+        """A copy has its own timer and listeners. One made inside a hook is idle, as after an error there."""
+        attributes, slots = state
+        for name, value in {**(attributes or {}), **slots}.items():
+            setattr(self, name, value)
+        self._timer = copy(self._timer)
+        self._listeners = dict(slots["_listeners"] or {}) or None
+        self._waiting = None
+        self._doing = _STOPPED if self._doing == _STOPPED else _IDLE

@@ -18,7 +18,7 @@ from tickstate import (
     in_state,
     set_next_state,
 )
-from tickstate.fsm import FSM, Definition, State, Transition
+from tickstate.fsm import FSM, Definition, Info, State, Transition
 
 
 class Weather(Enum):
@@ -88,3 +88,27 @@ MIND: Definition[Guard] = Definition(
 machine = assert_type(FSM[Guard].from_definition(MIND), FSM[Guard])
 machine.on_change(lambda source, to, guard: assert_type(guard, Guard))
 machine.start(Guard())
+assert_type(machine.current, str)
+machine.go(Guard(), input())
+machine = FSM("a", {"a": State(), "b": State()}, [Transition(["a", "b"], "a", lambda guard, info: True)])
+plain = FSM("a", {"a": State[Guard](), "b": State[Guard]()})
+plain.go(Guard(), "b")
+
+
+def dry_up(guard: Guard, dt: float, info: Info) -> Weather | None:
+    return Weather.SUN if info.time > 3 else None
+
+
+SKY: Definition[Guard, Weather] = Definition(
+    Weather.SUN,
+    {Weather.SUN: State(), Weather.RAIN: State(update=dry_up)},
+    [
+        Transition("*", Weather.RAIN, when=lambda guard, info: guard.hp <= 0),
+        Transition([Weather.SUN, Weather.RAIN], Weather.SUN, when=lambda guard, info: guard.hp > 0),
+    ],
+)
+sky = FSM.from_definition(SKY)
+assert_type(sky.current, Weather)
+sky.on_change(lambda source, to, guard: assert_type(to, Weather))
+screens = FSM[Guard, LevelId]("menu", {"menu": State(update=lambda guard, dt, info: "play"), "play": State()})
+assert_type(screens.current, LevelId)

@@ -61,3 +61,13 @@ machine.update("a string", 0.1)  # rejected
 machine.current = "dead"  # rejected
 Transition[Guard]("*", "dead", when=lambda guard, info: guard.mana)  # rejected
 State[Guard](update=lambda guard, dt, info: 3)  # rejected
+
+door = FSM[Guard, Door](Door.SHUT, {Door.SHUT: State(), Door.OPEN: State()})
+door.go(Guard(), Door.OPNE)  # rejected
+door.go(Guard(), "OPEN")  # rejected
+door.is_in(Lamp.ON)  # rejected
+FSM[Guard, Door](Door.SHUT, {"OPEN": State()})  # rejected
+State[Guard, Door](update=lambda guard, dt, info: "OPEN")  # rejected
+Transition[Guard, Door]("SHUT", Door.OPEN, when=lambda guard, info: True)  # rejected
+Transition[Guard, Door]([Door.SHUT, Lamp.ON], Door.OPEN, when=lambda guard, info: True)  # rejected
+Transition[Guard, Literal["menu", "play"]]("mneu", "play", when=lambda guard, info: True)  # rejected
