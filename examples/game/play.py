@@ -44,8 +44,7 @@ def create_game(dev_root: Path | None = None) -> App[World]:
     app.world.insert_resource("controls", controls := Controls())
     app.world.add_system(INPUT_SCAN, controls.scan)
     # A pause needs no code in these systems: they do not run, so no guard's clock runs either.
-    previous = TRANSITION_STATES
+    playing = in_state(MODE, Mode.playing)
     for system in move_thief, tick_guards, loot:
-        app.world.add_system(system.__name__, system, after=[previous], run_if=in_state(MODE, Mode.playing))
-        previous = system.__name__
+        app.world.add_system(system.__name__, system, after=[TRANSITION_STATES], run_if=playing)
     return app

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Generic, Protocol, Self, TypeVar, overload
 
 from tickstate.ecs import World
+from tickstate.functions import require_plain_function
 from tickstate.state.host import Host
 from tickstate.state.plugin import register_states_plugin
 
@@ -42,12 +43,16 @@ class App(Generic[W]):
         self.frame = 0
         """How many frames have begun."""
         self.on_frame_start: list[Callable[[], object]] = []
-        """Called before any system, where systems can still be added and removed."""
+        """Called before the frame, so a system that one adds runs in it."""
         self._fibers: list[Fiber] = []
         self.state_fiber = self.use(state_plugin())
 
     def use(self, plugin: Plugin) -> Fiber:
-        self._fibers.append(fiber := Fiber(plugin(self)))
+        require_plain_function(plugin, "A plugin")
+        undo = plugin(self)
+        if callable(undo):
+            require_plain_function(undo, "The function that undoes a plugin")
+        self._fibers.append(fiber := Fiber(undo))
         return fiber
 
     def update(self, dt: float = 0.0) -> None:

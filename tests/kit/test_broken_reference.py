@@ -9,14 +9,14 @@ import tickstate
 
 pytestmark = pytest.mark.processes
 
-STEP_5 = '        call_back(world, token, "exit", old)  # 5\n'
-STEP_6 = '        despawn_scoped(world, token, "enter", new)  # 6\n'
-STEP_7 = '        call_back(world, token, "enter", new)  # 7\n'
+STEP_5 = '        call_back(world, token, "exit", old)\n        # 6 and 7. Enter the new variant.\n'
+STEP_6 = '        despawn_scoped(world, token, "enter", new)\n'
+STEP_7 = '        call_back(world, token, "enter", new)\n'
 ROLLBACK = f"""\
         try:
     {STEP_7}\
         except Exception:
-            states.current[token] = old
+            world.insert_resource(token.state_resource, old)
             raise
 """
 BREAKAGES = {

@@ -1,5 +1,7 @@
 """What is particular to esper. `tickspec check esper` holds the rules."""
 
+import pickle
+
 import pytest
 
 from tests.requirements import require_module
@@ -8,6 +10,7 @@ from tickstate import (
     DeadEntityError,
     add_on_enter,
     create_app,
+    define_state,
     despawn_on_exit,
     set_next_state,
 )
@@ -26,7 +29,7 @@ def app(level):
     set_next_state(app.world, level, "play")
     yield app
     esper.switch_world(outer)
-    for name in {"game", "other"}.intersection(esper.list_worlds()):
+    for name in {"game", "other", "third"}.intersection(esper.list_worlds()):
         esper.delete_world(name)
 
 
@@ -80,10 +83,75 @@ def test_a_host_keeps_to_its_world_while_another_is_current(app, level, button):
     assert not app.world.is_alive(button)
 
 
-def test_a_callback_may_switch_worlds(app, level):
-    add_on_enter(level, "play", lambda host: esper.switch_world("other"))
+def test_a_callback_s_switch_stands_every_time_even_to_the_host_s_own_world(app, level):
+    worlds = {"play": "other", "over": "third", "menu": "game"}
+    for variant, name in worlds.items():
+        add_on_enter(level, variant, lambda host, name=name: esper.switch_world(name))
+    for variant in [*worlds, *worlds]:
+        set_next_state(app.world, level, variant)
+        for _ in range(2):
+            app.update()
+            assert esper.current_world == worlds[variant]
+
+
+def test_a_callback_that_switches_away_and_back_has_not_switched(app, level):
+    def visit(host):
+        with EsperHost("third").active():
+            esper.create_entity()
+
+    add_on_enter(level, "play", visit)
+    esper.switch_world("other")
     app.update()
     assert esper.current_world == "other"
+
+
+def test_a_world_that_a_callback_deletes_stays_deleted(app, level):
+    esper.switch_world("other")
+    add_on_enter(level, "play", lambda host: esper.delete_world("other"))
+    app.update()
+    assert (esper.current_world, "other" in esper.list_worlds()) == ("game", False)
+
+
+def test_no_read_despawn_or_disposal_brings_a_deleted_world_back(app, level, button):
+    host = app.world
+    esper.switch_world("other")
+    esper.delete_world("game")
+    assert (host.is_alive(button), host.query(MARKER), host.get_component(button, MARKER)) == (
+        False,
+        [],
+        None,
+    )
+    host.despawn(button)
+    with pytest.raises(DeadEntityError):
+        despawn_on_exit(host, button, level, "menu")
+    app.dispose()
+    assert "game" not in esper.list_worlds()
+
+
+def test_a_restored_entity_keeps_each_of_its_scopes(app, level, button):
+    despawn_on_exit(app.world, button, define_state("Music", ["off", "on"]), "on")
+    restored = esper.create_entity(*esper.components_for_entity(button))
+    assert app.world.get_component(restored, "__scopedTo__Music") == (0, 1)
+    with pytest.raises(ComponentAlreadyPresentError):
+        despawn_on_exit(app.world, restored, level, "play")
+    app.update()
+    assert not esper.entity_exists(restored)
+
+
+def test_so_does_one_restored_from_a_pickle_into_another_host_s_world(app, level, button):
+    saved = pickle.dumps(esper.components_for_entity(button))
+    esper.switch_world("other")
+    other = create_app(EsperHost())
+    restored = esper.create_entity(*pickle.loads(saved))
+    assert other.world.get_component(restored, MARKER) == (0, 0)
+    set_next_state(other.world, level, "play")
+    other.update()
+    assert not esper.entity_exists(restored)
+
+
+def test_a_loaded_host_works_on_the_esper_world_of_its_name(app, button):
+    pickle.loads(pickle.dumps(app.world)).update()
+    assert not esper.entity_exists(button)
 
 
 def test_disposal_leaves_only_the_game_s_components(app, button):

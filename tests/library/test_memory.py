@@ -62,6 +62,17 @@ def test_a_thousand_installs_and_disposals_leave_memory_flat(level):
     assert bytes_kept_by(cycle) < 10_000
 
 
+def test_systems_that_come_and_go_leave_memory_flat():
+    world = World()
+
+    def cycle():
+        for number in range(1_000):
+            world.add_system(f"system {number}", print, before=[f"a{number}"], after=[f"b{number}"])
+            world.remove_system(f"system {number}")
+
+    assert bytes_kept_by(cycle) < 10_000
+
+
 def test_a_dropped_world_is_collected_without_a_disposal(level):
     app = create_app()
     retries(app.world, level, 2)
@@ -71,14 +82,17 @@ def test_a_dropped_world_is_collected_without_a_disposal(level):
     assert world() is None
 
 
-def test_a_running_machine_takes_at_most_200_bytes():
+def test_a_running_machine_takes_at_most_160_bytes():
     definition = Definition("0", {str(number): State() for number in range(50)})
-    crowd = [None] * 10_000
+    crowd = [None] * 3_000
 
     def fill():
         for place in range(len(crowd)):
             crowd[place] = machine = FSM.from_definition(definition)
             machine.start(None)
+            release = machine.on_change(lambda source, to, machine: machine.go(machine, "2"))
+            machine.go(machine, "1")
+            release()
             machine.update(None, 0.5)
 
-    assert bytes_kept_by(fill) <= 200 * len(crowd)
+    assert bytes_kept_by(fill) <= 160 * len(crowd)

@@ -1,5 +1,6 @@
 """What is particular to tcod-ecs. `tickspec check tcod` holds the rules."""
 
+import copy
 import pickle
 
 import pytest
@@ -87,6 +88,13 @@ def test_a_saved_registry_keeps_its_scopes(app, level, button):
     set_next_state(loaded.world, level, "play")
     loaded.update()
     assert not loaded.world.registry["button"].components
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda host: pickle.loads(pickle.dumps(host))])
+def test_a_copied_host_has_its_own_registry_and_states(app, button, duplicate):
+    twin = duplicate(app.world)
+    twin.update()
+    assert (twin.is_alive(twin.registry["button"]), app.world.is_alive(button)) == (False, True)
 
 
 def test_disposal_leaves_only_the_game_s_components(app, button):

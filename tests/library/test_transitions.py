@@ -11,7 +11,6 @@ from tickstate import (
     InvalidVariantError,
     NotRegisteredError,
     Ok,
-    ScheduleError,
     World,
     add_on_enter,
     add_on_exit,
@@ -71,7 +70,7 @@ def test_a_callback_s_request_waits_unless_its_token_is_later(world, level):
     define_state("Idle", ["idle"])
     add_on_enter(level, "play", load)
     go(world, level, "play")
-    assert list(world.get_resource("States").current.values()) == ["play", "on"]
+    assert [world.get_resource(f"__state__{name}") for name in ("Level", "Music")] == ["play", "on"]
     world.update()
     assert get_state(world, level) == Ok("over")
 
@@ -81,7 +80,7 @@ def test_an_error_leaves_the_flip_and_the_request(world, level):
     with pytest.raises(ZeroDivisionError):
         go(world, level, "play")
     assert get_state(world, level) == Ok("play")
-    assert world.get_resource("States").requests == {level: ("play", False)}
+    assert world.get_resource(level.next_state_resource) == ("play", False)
 
 
 def test_a_handle_releases_only_its_own_registration(world, level):
@@ -156,27 +155,6 @@ def test_a_spent_or_second_disposer_does_nothing(level):
     assert get_state(world, level) == Ok("menu")
 
 
-def test_disposal_from_a_callback_is_refused_whole(level):
-    world = World()
-    dispose = register_states_plugin(world)
-    add_on_enter(level, "play", lambda world: dispose())
-    with pytest.raises(ScheduleError, match="between frames"):
-        go(world, level, "play")
-    assert get_state(world, level) == Ok("play")
-
-
-def test_current_previous_and_the_request_are_a_resource_of_the_world(world, level):
-    go(world, level, "play")
-    set_next_state_force(world, level, "over")
-    states = world.get_resource("States")
-    assert (states.current[level], states.previous[level]) == ("play", "menu")
-    assert states.requests[level] == ("over", True)
-    register_states_plugin(heir := World())
-    heir.insert_resource("States", states)
-    heir.update()
-    assert (get_previous_state(heir, level), get_state(heir, level)) == (Ok("play"), Ok("over"))
-
-
 def test_the_layer_uses_nothing_of_a_world_but_the_host_protocol(level):
     world, used = World(), set()
 
@@ -196,4 +174,5 @@ def test_the_layer_uses_nothing_of_a_world_but_the_host_protocol(level):
     world.update()
     dispose()
     assert not world.is_alive(button)
+    assert "has_resource" not in used, "a host of the first release has none"
     assert used == {name for name in vars(Host) if not name.startswith("_")}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tickstate import DeadEntityError, ScheduleError, World
+from tickstate import DeadEntityError, World
 
 
 def test_a_stale_or_foreign_handle_is_dead():
@@ -44,35 +44,3 @@ def test_systems_keep_their_constraints_whatever_the_order_of_adding():
         world.add_system(name, lambda world, name=name: ran.append((name, world.dt)), **order)
     world.update(0.5)
     assert ran == [("input", 0.5), ("move", 0.5), ("draw", 0.5)]
-
-
-@pytest.mark.parametrize(
-    ("name", "order", "message"),
-    [("move", {}, "already a system named 'move'"), ("draw", {"before": ["move"]}, "wait for each other")],
-)
-def test_a_refused_system_changes_nothing(name, order, message):
-    world, ran = World(), []
-    world.add_system("move", ran.append, before=["draw"])
-    with pytest.raises(ScheduleError, match=message):
-        world.add_system(name, ran.append, **order)
-    world.update()
-    assert (world.system_names, ran) == (("move",), [world])
-
-
-@pytest.mark.parametrize(
-    "meddle",
-    [
-        lambda world: world.update(9),
-        lambda world: world.add_system("b", print),
-        lambda w: w.remove_system("a"),
-    ],
-)
-def test_a_running_frame_is_not_disturbed(meddle):
-    world = World()
-    world.add_system("a", meddle)
-    with pytest.raises(ScheduleError):
-        world.update(1)
-    assert (world.dt, world.system_names) == (1, ("a",))
-    world.remove_system("a")
-    world.update(2)
-    assert world.dt == 2

@@ -4,11 +4,9 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, get_args
 
 import tickstate
-from tickspec import __version__
 from tickspec.adapter import Adapter, ErrorResult, FsmCalls, FsmDefinition, StateCalls
 from tickspec.adapter.calls import Release
 from tickstate.fsm import FSM, Definition, State, Transition
-from tickstate.state.requests import STATES
 
 
 def _unwrapped(result: tickstate.Result[object, Exception]) -> object:
@@ -68,7 +66,7 @@ class LayerCalls(StateCalls):
         return (tickstate.on_enter if edge == "enter" else tickstate.on_exit)(token, variant)
 
     def pending(self, world: Any, token: Any) -> Any:
-        return world.get_resource(STATES).requests.get(token)
+        return world.get_resource(token.next_state_resource)
 
     def marker(self, world: Any, entity: Any, component: str) -> Any:
         return world.get_component(entity, component)
@@ -144,4 +142,4 @@ class MachineCalls(FsmCalls):
 
 
 def backend() -> Adapter:
-    return Adapter("tickstate", __version__, state=WorldCalls(), fsm=MachineCalls())
+    return Adapter("tickstate", tickstate.__version__, state=WorldCalls(), fsm=MachineCalls())

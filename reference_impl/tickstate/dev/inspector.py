@@ -81,7 +81,7 @@ class Inspector:
                 raise DevError(
                     "stale-revision", "That is not the revision of the running game. Ask `status` again."
                 )
-            return _encode_value(self._evaluate(request.code))
+            return self._evaluate(request.code)
         except DevError as error:
             return encode(error.reply)
         except BaseException as error:  # `sys.exit()` too, and the Ctrl-C that breaks an endless loop.
@@ -93,13 +93,12 @@ class Inspector:
             "ok": True,
             "revision": self._revision,
             "frame": self._app.frame,
-            "states": {t.name: self._token_status(states, t) for t in states.registry.tokens}
-            if states
-            else {},
+            "states": {t.name: self._token_status(t) for t in states.registry.tokens} if states else {},
         }
 
-    def _token_status(self, states: States, token: StateToken[Any]) -> dict[str, object]:
-        world, request = self._app.world, states.requests.get(token)
+    def _token_status(self, token: StateToken[Any]) -> dict[str, object]:
+        world = self._app.world
+        request = world.get_resource(token.next_state_resource)
         counts = sorted(Counter(scope for _, scope in world.query(scope_component(token))).items())
         return {
             "current": variant_text(get_state(world, token).unwrap()),
@@ -111,20 +110,27 @@ class Inspector:
             },
         }
 
-    def _evaluate(self, code: str) -> object:
+    def _evaluate(self, code: str) -> bytes:
+        statements = ast.parse(code, _SOURCE_NAME).body
+        bare = False
+        match statements:
+            case [*_, ast.Expr(expression) as last]:
+                statements[-1], bare = ast.copy_location(ast.Return(expression), last), True
         # The statements become a function's body as a tree, since indenting the text would alter its strings.
         module: Any = ast.parse("def evaluated(): pass")
-        module.body[0].body[:0] = ast.parse(code, _SOURCE_NAME).body
+        module.body[0].body[:0] = statements
         world = self._app.world
         names: dict[str, Any] = {"app": self._app, "world": world, "state": StatesByName(world)}
         exec(compile(module, _SOURCE_NAME, "exec"), names)
-        return names["evaluated"]()
+        return _encode_value(names["evaluated"](), or_repr=bare)
 
 
-def _encode_value(value: object) -> bytes:
+def _encode_value(value: object, *, or_repr: bool) -> bytes:
     try:
         return encode({"ok": True, "value": value})
     except (TypeError, ValueError, RecursionError) as error:
+        if or_repr:  # A bare call may be there only for its effect, so its value is no reason to fail.
+            return encode({"ok": True, "value": repr(value)})
         raise DevError(
             "not-json",
             f"The code ran, but its result is not JSON: {error}. Return plain data, or its repr().",

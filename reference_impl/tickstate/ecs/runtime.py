@@ -1,6 +1,7 @@
 """The half of a world that is not entities: resources, systems and frames."""
 
 from collections.abc import Callable, Iterable
+from copy import copy
 from typing import Any, Self
 
 from tickstate.ecs.errors import ScheduleError
@@ -23,6 +24,9 @@ class Runtime:
         """None where there is no such resource."""
         return self._resources.get(name)
 
+    def has_resource(self, name: str) -> bool:
+        return name in self._resources
+
     def remove_resource(self, name: str) -> None:
         self._resources.pop(name, None)
 
@@ -39,7 +43,10 @@ class Runtime:
         after: Iterable[str] = (),
         run_if: Callable[[Self], bool] | None = None,
     ) -> None:
-        """`before` and `after` name other systems, which may be absent. `run_if` is asked every frame."""
+        """`before` and `after` name other systems, which may be absent. `run_if` is asked every frame.
+
+        Systems run in the order of adding where the constraints allow. A frame runs those that it began with.
+        """
         self._schedule.add(name, system, before, after, run_if)
 
     def remove_system(self, name: str) -> None:
@@ -55,3 +62,9 @@ class Runtime:
             raise ScheduleError("A frame is already running in this world. Let it end first.")
         self.dt = dt
         self._schedule.run(self)
+
+    def __copy__(self) -> Self:
+        """A world apart, which shares the values of resources and components with this one."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _resources=copy(self._resources), _schedule=copy(self._schedule))
+        return twin

@@ -1,7 +1,7 @@
 """A small ECS world."""
 
 from itertools import count
-from typing import Any, NewType
+from typing import Any, NewType, Self
 
 from tickstate.ecs.errors import ComponentAlreadyPresentError, DeadEntityError
 from tickstate.ecs.runtime import Runtime
@@ -13,13 +13,16 @@ _numbers = count(1)
 
 
 class World(Runtime):
+    _last_number = 0
+
     def __init__(self) -> None:
         super().__init__()
         self._stores: dict[str, dict[Entity, Any]] = {}
         self._components_of: dict[Entity, tuple[str, ...]] = {}
 
     def spawn(self, **components: object) -> Entity:
-        entity = Entity(next(_numbers))
+        # A world that another process saved may be ahead of this process's numbers.
+        self._last_number = entity = Entity(max(next(_numbers), self._last_number + 1))
         self._components_of[entity] = ()
         for name, value in components.items():
             self.add_component(entity, name, value)
@@ -69,3 +72,9 @@ class World(Runtime):
             store = self._stores.get(other, {})
             rows = [(*row, store[row[0]]) for row in rows if row[0] in store]
         return rows
+
+    def __copy__(self) -> Self:
+        twin = super().__copy__()
+        twin._stores = {name: dict(store) for name, store in self._stores.items()}
+        twin._components_of = dict(self._components_of)
+        return twin

@@ -2,11 +2,37 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import esper
 
 from tickstate.ecs import ComponentAlreadyPresentError, DeadEntityError, Runtime
+
+
+@dataclass
+class _Named:
+    """A component that goes by name. esper knows one only by its class, so each name has a subclass."""
+
+    value: object
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _named, (type(self).__name__, self.value)
+
+
+@cache
+def _class_of(name: str) -> type[_Named]:
+    return type(name, (_Named,), {})
+
+
+def _named(name: str, value: object) -> _Named:
+    """Saved games refer to this function by its name."""
+    return _class_of(name)(value)
+
+
+class _OwnName(str):
+    """Equal to a world's name but never the same object, so any later switch shows, even to that world."""
 
 
 class EsperHost(Runtime):
@@ -18,20 +44,21 @@ class EsperHost(Runtime):
     def __init__(self, world: str | None = None) -> None:
         super().__init__()
         self.name = esper.current_world if world is None else world
-        self._types: dict[str, type] = {}  # esper knows a component by a class, never by a name.
+        self._names: dict[str, None] = {}
 
     @contextmanager
     def active(self) -> Iterator[None]:
-        """Make this esper's current world for the block. If it already is, a switch in the block stands."""
+        """Make this esper's current world for the block. A switch in the block stands."""
         outer = esper.current_world
         if outer == self.name:
             yield
             return
-        esper.switch_world(self.name)
+        esper.switch_world(own := _OwnName(self.name))
         try:
             yield
         finally:
-            esper.switch_world(outer)
+            if esper.current_world is own and _exists(outer):
+                esper.switch_world(outer)
 
     def update(self, dt: float = 0.0) -> None:
         """Run the host's systems, with its world current. It does not call `esper.process`."""
@@ -39,46 +66,53 @@ class EsperHost(Runtime):
             super().update(dt)
 
     def is_alive(self, entity: int) -> bool:
+        if not _exists(self.name):
+            return False
         with self.active():
             return esper.entity_exists(entity)
 
     def despawn(self, entity: int) -> None:
-        with self.active():
-            if esper.entity_exists(entity):
+        if self.is_alive(entity):
+            with self.active():
                 esper.delete_entity(entity, immediate=True)
 
     def add_component(self, entity: int, name: str, value: object) -> None:
+        if not self.is_alive(entity):
+            raise DeadEntityError(entity)
         with self.active():
-            if not esper.entity_exists(entity):
-                raise DeadEntityError(entity)
-            if name not in self._types:
-                self._types[name] = type(name, (), {})
-            if esper.has_component(entity, self._types[name]):
+            if esper.has_component(entity, _class_of(name)):
                 raise ComponentAlreadyPresentError(entity, name)
-            esper.add_component(entity, value, type_alias=self._types[name])
+            esper.add_component(entity, _named(name, value))
+        self._names[name] = None
 
     def get_component(self, entity: int, name: str) -> Any:
         """None where the entity lacks it or is dead."""
-        with self.active():
-            if name in self._types and esper.entity_exists(entity):
-                return esper.try_component(entity, self._types[name])
+        if not self.is_alive(entity):
             return None
+        with self.active():
+            component = esper.try_component(entity, _class_of(name))
+        return component and component.value
 
     def query(self, name: str) -> list[tuple[int, Any]]:
-        if name not in self._types:
+        if not _exists(self.name):
             return []
         with self.active():
-            rows: list[tuple[int, Any]] = esper.get_component(self._types[name])
-            return [row for row in rows if esper.entity_exists(row[0])]
+            rows = esper.get_component(_class_of(name))
+            return [(entity, component.value) for entity, component in rows if esper.entity_exists(entity)]
 
     def unregister_component(self, name: str) -> None:
-        if (component_type := self._types.pop(name, None)) is not None:
+        self._names.pop(name, None)
+        if _exists(self.name):
             with self.active():
-                rows: list[tuple[int, Any]] = esper.get_component(component_type)
-                for entity, _ in rows:
-                    esper.remove_component(entity, component_type)
+                for entity, _ in esper.get_component(_class_of(name)):
+                    esper.remove_component(entity, _class_of(name))
 
     @property
     def component_names(self) -> tuple[str, ...]:
         """Those that were added through this host."""
-        return tuple(self._types)
+        return tuple(self._names)
+
+
+def _exists(world: str) -> bool:
+    """Asked before a switch, which would make a deleted world again."""
+    return world == esper.current_world or world in esper.list_worlds()

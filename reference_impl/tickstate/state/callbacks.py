@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from tickstate.functions import require_plain_function
 from tickstate.state.errors import variant_text
 from tickstate.state.host import Host
 from tickstate.state.tokens import Edge, StateCallback, StateToken, V
@@ -35,8 +36,7 @@ def add_on_exit(token: StateToken[V], variant: V, callback: StateCallback) -> Un
 
 def _add(token: StateToken[V], edge: Edge, variant: V, callback: StateCallback) -> UnsubscribeHandle:
     token.index_of(variant)
-    if not callable(callback):
-        raise TypeError(f"The {edge} callback must be a function that takes the world, not {callback!r}.")
+    require_plain_function(callback, f"The {edge} callback")
     callbacks = token.registry.callbacks.setdefault((token, edge, variant), {})
     registration = object()
     callbacks[registration] = callback

@@ -6,6 +6,8 @@ from difflib import get_close_matches
 from enum import Enum
 from typing import Generic, Literal, TypeVar
 
+from tickstate.errors import PicklableError
+
 StateErrorCode = Literal[
     "state-already-defined", "state-not-registered", "invalid-variant", "state-default-required"
 ]
@@ -42,7 +44,7 @@ Code = TypeVar("Code", bound=StateErrorCode, covariant=True)
 Detail = TypeVar("Detail", bound=StateErrorDetail, covariant=True)
 
 
-class StateError(Exception, Generic[Code, Detail]):
+class StateError(PicklableError, Generic[Code, Detail]):
     """Always one of the four subclasses."""
 
     # Declared, since pyright narrows by no attribute whose type it had to infer.

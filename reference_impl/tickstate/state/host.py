@@ -8,7 +8,8 @@ class Host(Protocol):
     def get_resource(self, name: str) -> Any:
         """None where there is no such resource."""
 
-    def insert_resource(self, name: str, value: object) -> None: ...
+    def insert_resource(self, name: str, value: object) -> None:
+        """Replaces any resource of this name."""
 
     def remove_resource(self, name: str) -> None: ...
 

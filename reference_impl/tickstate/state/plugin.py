@@ -1,10 +1,11 @@
 """The system that runs the eight steps, and its reversible install."""
 
 from collections.abc import Callable
+from functools import partial
 
 from tickstate.state.callbacks import call_back
 from tickstate.state.host import Host
-from tickstate.state.requests import STATES, States
+from tickstate.state.requests import STATES, Request, States, variant_in
 from tickstate.state.scopes import despawn_scoped, scope_component
 from tickstate.state.tokens import active_registry
 
@@ -15,25 +16,31 @@ PROPAGATE_TRANSFORMS = "propagateTransforms"
 
 def transition_states(world: Host) -> None:
     """A callback's error is not caught: what has happened stands, and every request stays pending."""
-    states: States = world.get_resource(STATES)
-    requests = states.requests
-    if not requests:
+    states: States | None = world.get_resource(STATES)
+    if states is None:  # Disposed of earlier in this frame.
         return
     for token in states.registry.tokens:
-        if token not in requests:  # 1
+        # 1. Without a request, there is nothing to do.
+        request: Request | None = world.get_resource(token.next_state_resource)
+        if request is None:
             continue
-        request = requests[token]
-        old, new = states.current.get(token, token.default), request.variant
-        if new == old and not request.force:  # 2
-            del requests[token]
+        # 2. A request for the current variant is dropped, unless it is forced.
+        old, new = variant_in(world, token, token.state_resource), request.variant
+        if new == old and not request.force:
+            world.insert_resource(token.next_state_resource, None)
             continue
-        states.previous[token], states.current[token] = old, new  # 3
-        despawn_scoped(world, token, "exit", old)  # 4
-        call_back(world, token, "exit", old)  # 5
-        despawn_scoped(world, token, "enter", new)  # 6
-        call_back(world, token, "enter", new)  # 7
-        if requests[token] is request:  # 8: by identity, since a callback may ask for the same again
-            del requests[token]
+        # 3. Remember the old variant, and flip to the new one.
+        world.insert_resource(token.previous_state_resource, old)
+        world.insert_resource(token.state_resource, new)
+        # 4 and 5. Leave the old variant.
+        despawn_scoped(world, token, "exit", old)
+        call_back(world, token, "exit", old)
+        # 6 and 7. Enter the new variant.
+        despawn_scoped(world, token, "enter", new)
+        call_back(world, token, "enter", new)
+        # 8. Clear the request, unless a callback made another. By identity, since that may be an equal one.
+        if world.get_resource(token.next_state_resource) is request:
+            world.insert_resource(token.next_state_resource, None)
 
 
 def register_states_plugin(world: Host) -> Callable[[], None]:
@@ -41,17 +48,23 @@ def register_states_plugin(world: Host) -> Callable[[], None]:
 
     Disposal leaves scoped entities alive, without their scopes.
     """
-    if world.get_resource(STATES) is not None:
-        return lambda: None
-    states = States(active_registry())
-    world.add_system(TRANSITION_STATES, transition_states, after=[INPUT_SCAN], before=[PROPAGATE_TRANSFORMS])
-    world.insert_resource(STATES, states)
+    states = States(active_registry(), world)
+    if world.get_resource(STATES) is None:
+        world.add_system(
+            TRANSITION_STATES, transition_states, after=[INPUT_SCAN], before=[PROPAGATE_TRANSFORMS]
+        )
+        world.insert_resource(STATES, states)
+        for token in states.registry.tokens:
+            states.add_resources(token)
+        states.registry.subscribers.add(states)
+    return partial(_dispose, world, states)
 
-    def dispose() -> None:
-        if world.get_resource(STATES) is states:
-            world.remove_system(TRANSITION_STATES)
-            world.remove_resource(STATES)
-            for token in states.registry.tokens:
-                world.unregister_component(scope_component(token))
 
-    return dispose
+def _dispose(world: Host, states: States) -> None:
+    if world.get_resource(STATES) is states:
+        world.remove_system(TRANSITION_STATES)
+        world.remove_resource(STATES)
+        states.registry.subscribers.discard(states)
+        for token in states.registry.tokens:
+            states.remove_resources(token)
+            world.unregister_component(scope_component(token))

@@ -1,7 +1,8 @@
 """A world's states: reading them, and asking for the next."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from tickstate.result import Err, Ok, Result
@@ -9,25 +10,40 @@ from tickstate.state.errors import InvalidVariantError, NotRegisteredError
 from tickstate.state.host import Host
 from tickstate.state.tokens import Registry, StateToken, V
 
-STATES = "States"
-"""The name of the resource."""
+STATES = "__states__"
+"""The name of the resource that says that a world has the plugin."""
 
 _DONE = Ok(None)
 
 
 class Request(NamedTuple):
+    """The value of a NextState resource, which is None while nothing is pending."""
+
     variant: Any
     force: bool
 
 
-@dataclass(slots=True)
+@dataclass(eq=False)
 class States:
-    """A token that has never moved has no entry and is at its default, so a late one needs no setting up."""
+    """One install of the plugin. The variants are not here, but in the resources of each token."""
 
     registry: Registry
-    current: dict[StateToken[Any], Any] = field(default_factory=dict)
-    previous: dict[StateToken[Any], Any] = field(default_factory=dict)
-    requests: dict[StateToken[Any], Request] = field(default_factory=dict)
+    world: Host
+
+    def add_resources(self, token: StateToken[Any]) -> None:
+        self.world.insert_resource(token.state_resource, token.default)
+        self.world.insert_resource(token.next_state_resource, None)
+        self.world.insert_resource(token.previous_state_resource, token.default)
+
+    def remove_resources(self, token: StateToken[Any]) -> None:
+        self.world.remove_resource(token.state_resource)
+        self.world.remove_resource(token.next_state_resource)
+        self.world.remove_resource(token.previous_state_resource)
+
+    @property
+    def requests(self) -> dict[StateToken[Any], Request | None]:
+        """Every token's NextState, which existing adapters read here."""
+        return {token: self.world.get_resource(token.next_state_resource) for token in self.registry.tokens}
 
 
 def states_for(world: Host, token: StateToken[Any]) -> States | None:
@@ -35,15 +51,25 @@ def states_for(world: Host, token: StateToken[Any]) -> States | None:
     return states if states is not None and states.registry is token.registry else None
 
 
+def variant_in(world: Host, token: StateToken[V], resource: str) -> V:
+    variant: V = world.get_resource(resource)
+    # A copied or loaded world has no resources yet for a token that came after it.
+    return token.default if variant is None and variant not in token.indices else variant
+
+
 def get_state(world: Host, token: StateToken[V]) -> Result[V, NotRegisteredError]:
-    states = states_for(world, token)
-    return Ok(states.current.get(token, token.default)) if states else Err(NotRegisteredError(token.name))
+    return _read(world, token, token.state_resource)
 
 
 def get_previous_state(world: Host, token: StateToken[V]) -> Result[V, NotRegisteredError]:
     """The variant before the last transition, or the default where there has been none."""
-    states = states_for(world, token)
-    return Ok(states.previous.get(token, token.default)) if states else Err(NotRegisteredError(token.name))
+    return _read(world, token, token.previous_state_resource)
+
+
+def _read(world: Host, token: StateToken[V], resource: str) -> Result[V, NotRegisteredError]:
+    if states_for(world, token) is None:
+        return Err(NotRegisteredError(token.name))
+    return Ok(variant_in(world, token, resource))
 
 
 def set_next_state(
@@ -63,18 +89,21 @@ def set_next_state_force(
 def _request(
     world: Host, token: StateToken[V], variant: V, *, force: bool
 ) -> Result[None, NotRegisteredError | InvalidVariantError]:
-    states = states_for(world, token)
-    if states is None:
+    if states_for(world, token) is None:
         return Err(NotRegisteredError(token.name))
     index = token.indices.get(variant)
     if index is None:
         return Err(InvalidVariantError(token.name, variant, token.variants))
     # The token's own object: a plain string can equal a member of a StrEnum.
-    states.requests[token] = Request(token.variants[index], force)
+    world.insert_resource(token.next_state_resource, Request(token.variants[index], force))
     return _DONE
 
 
 def in_state(token: StateToken[V], variant: V) -> Callable[[Host], bool]:
     """A run condition for a system. It is false in a world without the plugin."""
     token.index_of(variant)
-    return lambda world: get_state(world, token).value == variant
+    return partial(_is_in, token, variant)  # Unlike a lambda, this can be pickled with the world.
+
+
+def _is_in(token: StateToken[V], variant: V, world: Host) -> bool:
+    return states_for(world, token) is not None and variant_in(world, token, token.state_resource) == variant

@@ -38,7 +38,7 @@ def _scope(world: Host, entity: object, token: StateToken[V], edge: Edge, varian
 
 
 def despawn_scoped(world: Host, token: StateToken[V], edge: Edge, variant: V) -> None:
-    due = (MODES[edge], token.indices[variant])
+    due = (MODES[edge], token.index_of(variant))
     for entity, scope in world.query(scope_component(token)):
         if scope == due:
             world.despawn(entity)

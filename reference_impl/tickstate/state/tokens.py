@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum
 from types import MappingProxyType
-from typing import Any, Generic, Literal, TypeVar, overload
+from typing import Any, Generic, Literal, Protocol, Self, TypeVar, overload
+from weakref import WeakSet
 
 from tickstate.state.errors import AlreadyDefinedError, DefaultRequiredError, InvalidVariantError
 
@@ -28,12 +29,23 @@ class StateToken(Generic[V]):
     default: V = field(repr=False)
     defined_at: str = field(repr=False)
     registry: "Registry" = field(repr=False)
+    # The names of its three resources in a world.
+    state_resource: str = field(repr=False)
+    next_state_resource: str = field(repr=False)
+    previous_state_resource: str = field(repr=False)
 
     def index_of(self, variant: V) -> int:
         """Raises `invalid-variant` for one that the token lacks."""
         if variant not in self.indices:
             raise InvalidVariantError(self.name, variant, self.variants)
         return self.indices[variant]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Registry.token_named, (self.registry, self.name)
+
+
+class Subscriber(Protocol):
+    def add_resources(self, token: StateToken[Any]) -> None: ...
 
 
 @dataclass(eq=False)
@@ -46,6 +58,20 @@ class Registry:
     callbacks: dict[tuple[StateToken[Any], Edge, object], dict[object, StateCallback]] = field(
         default_factory=dict
     )
+    subscribers: WeakSet[Subscriber] = field(default_factory=WeakSet)
+    """Told of each new token. Weak, so that a world which is dropped without a disposal is collected."""
+
+    def token_named(self, name: str) -> StateToken[Any]:
+        if name not in self.by_name:
+            raise LookupError(f"The state {name!r} is not defined. Import the module that defines it first.")
+        return self.by_name[name]
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Tokens and callbacks are code and not data, so a pickle gets those of the program that loads it."""
+        return active_registry, ()
 
 
 _registries = [Registry()]
@@ -85,8 +111,19 @@ def define_state(name: str, variants: type[Enum] | Sequence[str]) -> StateToken[
     if not listed or len(indices) < len(listed):
         raise DefaultRequiredError(name, listed)
     caller = sys._getframe(1)
-    defined_at = f"{caller.f_code.co_filename}:{caller.f_lineno}"
-    token = StateToken(name, listed, MappingProxyType(indices), listed[0], defined_at, registry)
+    token = StateToken(
+        name,
+        listed,
+        MappingProxyType(indices),
+        default=listed[0],
+        defined_at=f"{caller.f_code.co_filename}:{caller.f_lineno}",
+        registry=registry,
+        state_resource=f"__state__{name}",
+        next_state_resource=f"__nextState__{name}",
+        previous_state_resource=f"__previousState__{name}",
+    )
     registry.tokens.append(token)
     registry.by_name[name] = token
+    for subscriber in list(registry.subscribers):
+        subscriber.add_resources(token)
     return token
