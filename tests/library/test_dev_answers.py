@@ -1,7 +1,9 @@
 """What `status` and `eval` say about a running app."""
 
 import json
+import os
 import runpy
+import subprocess
 import sys
 import threading
 from enum import Enum
@@ -56,6 +58,27 @@ def test_status_for_a_person(busy_game, capsys):
         "  1 to despawn on enter: over",
         r"Music\x1b: on (previous: on, pending: on, forced)",
     ]
+
+
+def test_status_escapes_what_the_output_s_encoding_lacks(game):
+    define_state("Écran", ["森"])
+    command = [sys.executable, "-m", "tickstate.dev", "status", "--root", game.root, "--timeout", "60"]
+    output = game.running(subprocess.check_output, command, env={**os.environ, "PYTHONIOENCODING": "cp1252"})
+    assert r"Écran: \u68ee (previous: \u68ee)" in output.decode("cp1252")
+
+
+@pytest.mark.parametrize(
+    ("code", "value"),
+    [
+        ('state.get_state("Level")', "menu"),
+        ("hp = 2\n[hp * 3]  # A comment.\n", [6]),
+        ("return 1\n2", 1),
+        ("hp = 2", None),
+        ("{1}", "{1}"),
+    ],
+)
+def test_a_last_expression_is_the_value(game, code, value):
+    assert game.evaluate(code) == {"ok": True, "value": value}
 
 
 def test_eval_for_a_person(game, capsys):

@@ -9,6 +9,7 @@ import threading
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from unittest.mock import Mock
 
 import psutil
 import pytest
@@ -89,6 +90,51 @@ def test_silent_clients_hold_up_nothing_and_the_oldest_makes_room(game, monkeypa
         assert is_hung_up(silent[0])
 
 
+def test_200_clients_at_once_are_all_answered_and_each_one_s_code_runs_once(game):
+    together = threading.Barrier(200)
+
+    def client(_):
+        together.wait()
+        return ask(game.root, code=MARK, revision=game.revision, timeout=GENEROUS_SECONDS)
+
+    with ThreadPoolExecutor(200) as crowd:
+        replies = game.running(lambda: list(crowd.map(client, range(200))))
+    assert [reply for reply in replies if not reply["ok"]] == []
+    assert len(game.app.world.query("ran")) == 200
+
+
+def test_a_client_that_is_hung_up_on_tries_again(tmp_path):
+    with socket.create_server((LOOPBACK, 0)) as crowded, ThreadPoolExecutor(1) as outside:
+        crowded.settimeout(5)
+        publish(tmp_path, Address(crowded.getsockname()[1], "key"))
+        reply = outside.submit(ask, tmp_path, timeout=GENEROUS_SECONDS)
+        crowded.accept()[0].close()
+        for answer in b"", b'{"ok": true, "value": 1}\n':
+            with crowded.accept()[0] as connection, connection.makefile("rb") as stream:
+                assert (stream.readline(), stream.readline()[:1]) == (b"key\n", b"{")
+                connection.sendall(answer)
+        assert reply.result() == {"ok": True, "value": 1}
+
+
+@pytest.mark.parametrize(
+    ("error", "code"), [(ConnectionResetError(), "busy"), (OSError(24, "Too many open files"), "unreachable")]
+)
+def test_a_game_that_runs_is_not_called_dead(game, monkeypatch, error, code):
+    monkeypatch.setattr(socket, "create_connection", Mock(side_effect=error))
+    assert error_of(ask(game.root, timeout=0.1)).startswith(code)
+
+
+def test_a_request_that_frames_had_no_time_for_is_told_that_the_game_is_busy(game, monkeypatch):
+    monkeypatch.setattr(server, "SECONDS_PER_FRAME", 0)
+    assert error_of(game.evaluate(MARK, timeout=1)).startswith("busy")
+    assert game.app.world.query("ran") == []
+
+
+def test_a_game_that_steps_only_its_world_gets_a_hint(game, monkeypatch):
+    monkeypatch.setattr(game.app, "update", game.app.world.update)
+    assert "call `app.update` in place of `app.world.update`" in error_of(game.evaluate(MARK, timeout=0.1))
+
+
 def test_a_slow_client_is_hung_up_on(game, monkeypatch):
     monkeypatch.setattr(listener, "PATIENCE_SECONDS", 0.05)
     with connect(game) as slow:
@@ -117,6 +163,8 @@ def test_nor_does_one_whose_deadline_passed_while_the_whole_process_was_stopped(
     game_thread = threading.current_thread()
 
     class Clock:
+        monotonic = time.monotonic
+
         def time():
             return time.time() + 86_400 * (threading.current_thread() is game_thread)
 

@@ -40,7 +40,9 @@ def _parser() -> argparse.ArgumentParser:
     status.set_defaults(code=None, revision=None)
     evaluate = commands.add_parser("eval", parents=[shared], help="run code at the start of the next frame")
     evaluate.add_argument("--revision", required=True, help="as `status` gives it")
-    evaluate.add_argument("--code", required=True, help="a function's body; it sees state, world and app")
+    evaluate.add_argument(
+        "--code", required=True, help="an expression or a function's body; it sees state, world and app"
+    )
     return parser
 
 

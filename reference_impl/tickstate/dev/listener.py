@@ -38,7 +38,12 @@ class Listener:
             runner.run(self._serve())
 
     async def _serve(self) -> None:
-        server = await asyncio.start_server(self._converse, sock=self._socket, limit=MAX_REQUEST_BYTES)
+        # asyncio accepts `backlog` connections before it reads any key, so a large one would pass
+        # MAX_STRANGERS. The rest of a crowd waits in the operating system's queue, which is set apart.
+        server = await asyncio.start_server(
+            self._converse, sock=self._socket, limit=MAX_REQUEST_BYTES, backlog=1
+        )
+        self._socket.listen(socket.SOMAXCONN)
         await self._closing.wait()
         server.close()
 

@@ -1,12 +1,15 @@
 """What a game and its client agree on.
 
 The client connects to the port in the game's address file, and sends two lines: the key, and a JSON
-request. The game sends one line of JSON back, and hangs up.
+request. The game sends one line of JSON back, and hangs up. If a running game hangs up without a
+reply, the request has not run.
 """
 
 import json
 from dataclasses import dataclass
 from typing import Any
+
+from tickstate.errors import PicklableError
 
 LOOPBACK = "127.0.0.1"
 MAX_REQUEST_BYTES = 1 << 20
@@ -24,7 +27,7 @@ class Request:
     revision: str | None = None
 
 
-class DevError(Exception):
+class DevError(PicklableError):
     """Becomes the reply `{"ok": false, "error": {"code", "message"}}`."""
 
     def __init__(self, code: str, message: str) -> None:
@@ -36,7 +39,15 @@ class PausedError(DevError):
     def __init__(self) -> None:
         super().__init__(
             "paused",
-            "The game began no frame in time, and the request was dropped. Resume it, or raise --timeout.",
+            "No `app.update` began in time, and the request was dropped. Resume the game, or raise --timeout."
+            " If the game is running, have it call `app.update` in place of `app.world.update`.",
+        )
+
+
+class BusyError(DevError):
+    def __init__(self) -> None:
+        super().__init__(
+            "busy", "The game had too many other clients, and the request was dropped. Raise --timeout."
         )
 
 
