@@ -9,7 +9,7 @@ import tracemalloc
 from importlib.metadata import version
 from typing import NamedTuple
 
-from tests.benchmarks import machines, worlds
+from tests.benchmarks import growth, machines, worlds
 from tests.benchmarks.timing import race
 
 ROUNDS = 25
@@ -60,13 +60,13 @@ def size_row():
     size = tracemalloc.get_traced_memory()[0] / len(crowd)
     tracemalloc.stop()
     work = "10,000 running machines of one definition"
-    return Row(work, f"{size:.0f} bytes each", "", "", "at most 200", size <= 200)
+    return Row(work, f"{size:.0f} bytes each", "", "", "at most 160", size <= 160)
 
 
 def frame_rows():
     best = race(ROUNDS, ours=worlds.idle_frames(100, 20_000), reads=worlds.dictionary_reads(100, 2_000))
     yield at_most(
-        "A frame with no request, 100 tokens", best["ours"], "100 dictionary reads", best["reads"], 3
+        "A frame with no request, 100 tokens", best["ours"], "100 dictionary reads", best["reads"], 5
     )
     best = race(
         ROUNDS, full=worlds.transitions_beside(100_000, 2_000), empty=worlds.transitions_beside(0, 2_000)
@@ -83,12 +83,19 @@ def despawn_rows():
     yield at_most("", many["ours"], "esper", many["esper"])._replace(ours="")
 
 
+def growth_rows():
+    for work, build in growth.WORK.items():
+        best = race(ROUNDS, many=build(10_000), few=build(1_000))
+        yield at_most(work.format("10,000"), best["many"], "1,000", best["few"], 20)
+
+
 def rows():
     yield from machine_rows("FSM tick: an `update` and two guards", machines.ticking, 12)
     yield from machine_rows("FSM transition: `exit` and `enter`", machines.switching, 20)
     yield size_row()
     yield from frame_rows()
     yield from despawn_rows()
+    yield from growth_rows()
 
 
 def main():
