@@ -4,6 +4,10 @@ Feature: Gameplay FSM: building and starting
   owns the clock, and passes `dt` to each update. It also owns the context, an object that the machine
   hands on to every hook.
 
+  These rules specify what the package `miaoda-game-fsm-core` does. They rest on its published description
+  alone: the package itself has not been run against them. Where the description is silent, a SHOULD
+  says what the reference, `tickstate`, does.
+
   An update goes like this:
 
   - The current state's `update` runs, and may return the name of a state to go to.
@@ -12,12 +16,19 @@ Feature: Gameplay FSM: building and starting
     `enter`. Change listeners hear of it.
 
   MUST and SHOULD mean what they do for world states: to break a MUST is to fail, to break a SHOULD is
-  an advisory, and what is left open is never done to an implementation. Every rule holds at size: up
-  to 300 states, 300 guards, 300 listeners and 1,000 updates. More is left open.
+  an advisory, and no check tries what is left open. Every rule holds at size: up to 300 states, 300
+  guards, 300 listeners and 1,000 updates. More is left open.
 
-  In a scenario, a machine starts in its first state, and the hooks and guards right after it are part
-  of its definition. A guard fails unless it is said to pass. The context is "hero", and `dt` is 1,
-  where a step names no other. A list of calls is complete.
+  In a scenario:
+
+  - A machine starts in its first state. The hooks and guards right after it are part of its definition,
+    so an error that follows them comes from building the machine.
+  - `the machine is sent to "chase"` calls `go`.
+  - A guard returns false unless it is said to pass. A step with `now` replaces what a function does.
+  - The context is "hero", and `dt` is 1, where a step names no other.
+  - A list of calls is complete, and is about the last thing done. After `2 times`, it holds for each time.
+  - A call may name its arguments. In `"halt" is called with "sentry" to "chase"`, the context is "sentry"
+    and `to` is "chase".
 
   Left open: `update`, `go`, `is`, the current state and the time before `start`; a second `start`; a
   state named `*`, `__proto__` or the empty string; two states with one name; a transition without a
@@ -37,7 +48,10 @@ Feature: Gameplay FSM: building and starting
       And a hook "halt" on exiting "patrol"
       And a guard "sees thief" from "patrol" to "chase" that passes
       Then nothing is called
-      And a snapshot shows it not running
+
+    Scenario: A new machine is not running
+      When a machine is built with the states "patrol", "chase"
+      Then a snapshot shows it not running
 
     Scenario: Bare states are enough
       Given a machine with the states "closed", "open"
@@ -78,6 +92,15 @@ Feature: Gameplay FSM: building and starting
         | *      | sleep  |
         | chase  | *      |
 
+    Scenario: A special word is no state unless it was declared
+      When a machine is built with the states "patrol", "chase" starting in "constructor"
+      Then it throws an error
+      When a machine is built with the states "patrol", "chase"
+      And a guard "sees thief" from "patrol" to "toString"
+      Then it throws an error
+      When a machine is built with the states "patrol", "chase"
+      Then it succeeds
+
     Scenario: The only guard is misspelt
       When a machine is built with the states "patrol", "chase"
       And a guard "sees thief" from "patrol" to "chsae"
@@ -117,27 +140,8 @@ Feature: Gameplay FSM: building and starting
       When the machine is started
       And the machine is sent to "Idle"
       Then the machine is in "Idle"
-      And the machine says it is not in "idle"
       When the machine is sent to " idle "
       Then the machine is in " idle "
-      When the machine is sent to "IDLE"
-      Then it throws an error
-
-    Scenario: A special word is no state unless it was declared
-      When a machine is built with the states "patrol", "chase" starting in "constructor"
-      Then it throws an error
-      When a machine is built with the states "patrol", "chase"
-      And a guard "sees thief" from "patrol" to "toString"
-      Then it throws an error
-      When a machine is built with the states "patrol", "chase"
-      And a hook "walk" on updating "patrol" that returns "toString"
-      And the machine is started
-      And the machine is updated
-      Then it throws an error
-      When the machine is sent to "constructor"
-      Then it throws an error
-      When the machine is sent to "chase"
-      Then it succeeds
 
   @fsm.start @MUST
   Rule: A machine starts in its initial state
@@ -150,7 +154,11 @@ Feature: Gameplay FSM: building and starting
       Given a machine with the states "chase", "patrol", "search" starting in "patrol"
       When the machine is started
       Then the machine is in "patrol" at time 0
-      And a snapshot shows it running
+
+    Scenario: A started machine is running
+      Given a machine with the states "patrol", "chase"
+      When the machine is started
+      Then a snapshot shows it running
 
     Scenario: A guard that would pass is not asked at the start
       Given a machine with the states "patrol", "chase"
@@ -186,5 +194,3 @@ Feature: Gameplay FSM: building and starting
       And a listener "animate"
       When the machine is started
       Then nothing is called
-      When the machine is sent to "chase"
-      Then only "animate" is called

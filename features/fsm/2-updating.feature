@@ -1,7 +1,7 @@
 Feature: Gameplay FSM: updates, time and guards
   Each update gives the current state one turn, and makes at most one transition. Hooks and guards see
   the time in state as `info.time`. Whether that includes the running update's `dt` is only a SHOULD, so
-  a MUST says "at time 0.5 or 0.75".
+  the scenario of a MUST accepts both, as in `at time 3 or 3.25`.
 
   Left open: a negative or non-finite `dt`; an `update` that returns something other than a string or
   nothing.

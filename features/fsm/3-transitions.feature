@@ -112,10 +112,17 @@ Feature: Gameplay FSM: transitions
       When the machine is started
       And the machine is sent to "chase"
       And the machine is updated by 0.5
+      And the machine is sent to "chase"
+      Then nothing is called
+      And the machine is in "chase" at time 0.5
+
+    Scenario: A listener hears nothing of a go to the current state
+      Given a machine with the states "patrol", "chase"
+      When the machine is started
+      And the machine is sent to "chase"
       Given a listener "animate"
       When the machine is sent to "chase"
       Then nothing is called
-      And the machine is in "chase" at time 0.5
 
   @fsm.unknown-target @MUST
   Rule: An unknown target throws and changes nothing
@@ -131,8 +138,7 @@ Feature: Gameplay FSM: transitions
     Scenario Outline: The machine is sent to "<name>"
       When the machine is started
       And the machine is updated by 0.5
-      Given a listener "animate"
-      When the machine is sent to "<name>"
+      And the machine is sent to "<name>"
       Then it throws an error
       And nothing is called
       And the machine is in "patrol" at time 0.5
@@ -140,12 +146,21 @@ Feature: Gameplay FSM: transitions
       Then the machine is in "chase"
 
       Examples:
-        | name  |
-        | chsae |
-        | *     |
+        | name        |
+        | chsae       |
+        | *           |
+        | CHASE       |
+        | constructor |
 
-    Scenario: An update returns a misspelt name
-      Given a hook "walk" on updating "patrol" that returns "chsae"
+    Scenario: A listener hears nothing of a misspelt name
+      When the machine is started
+      Given a listener "animate"
+      When the machine is sent to "chsae"
+      Then it throws an error
+      And nothing is called
+
+    Scenario Outline: An update returns <what>
+      Given a hook "walk" on updating "patrol" that returns "<name>"
       When the machine is started
       And the machine is updated
       Then it throws an error
@@ -155,10 +170,15 @@ Feature: Gameplay FSM: transitions
       When the machine is updated
       Then the machine is in "chase"
 
+      Examples:
+        | what            | name     |
+        | a misspelt name | chsae    |
+        | a special word  | toString |
+
   @fsm.self-request @SHOULD
   Rule: A state may ask to stay
-    `update` returning the current state is a request that does nothing: no hook, no listener, no reset,
-    and no guard is asked.
+    `update` returning the current state is a request that does nothing: no hook or listener is called,
+    the time runs on, and no guard is asked.
 
     Why: It matches `go`, and lets a state hold off the guards until it has finished.
 
@@ -169,15 +189,22 @@ Feature: Gameplay FSM: transitions
       And a hook "lower sword" on exiting "attack"
       And a guard "is hurt" from "attack" to "flee" that passes
       When the machine is started
-      Given a listener "animate"
-      When the machine is updated by 0.5
+      And the machine is updated by 0.5
       Then only "swing" is called
       And the machine is in "attack" at time 0.5
+
+    Scenario: A listener hears nothing of a state that asks to stay
+      Given a machine with the states "attack", "flee"
+      And a hook "swing" on updating "attack" that returns "attack"
+      When the machine is started
+      Given a listener "animate"
+      When the machine is updated
+      Then only "swing" is called
 
   @fsm.self-guard @SHOULD
   Rule: A guard to the current state wins and does nothing
     A guard whose target is the current state is asked like any other. If it passes it wins and does
-    nothing, so `* -> dead` neither enters `dead` again nor lets a later guard out of it.
+    nothing. So a guard from `*` to `dead` neither enters `dead` again nor lets a later guard out of it.
 
     Why: The dead should drop their loot once, and stay dead.
 
@@ -191,10 +218,15 @@ Feature: Gameplay FSM: transitions
 
     Scenario: The dead stay dead
       Given "has no health" now passes
-      And a listener "animate"
       When the machine is updated by 0.5
       Then only "has no health" is called
       And the machine is in "dead" at time 0.5
+
+    Scenario: A listener hears nothing of a guard to the current state
+      Given "has no health" now passes
+      And a listener "animate"
+      When the machine is updated
+      Then only "has no health" is called
 
     Scenario: A guard to the current state that fails lets the next one be asked
       When the machine is updated

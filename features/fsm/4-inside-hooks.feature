@@ -1,10 +1,14 @@
 Feature: Gameplay FSM: inside a hook
   A hook is given the caller's context. It may call `go` on its own machine, and it may throw. The
-  description says little of either, so most of these rules are SHOULDs: a plain machine whose nested
-  `go` runs at once conforms.
+  published description says little of either, so most of these rules are SHOULDs: a plain machine whose
+  nested `go` runs at once conforms.
 
-  A hook that calls its own machine needs the capability `fsm.reentrant`, and one that throws needs
-  `throw`.
+  An implementation declares what it can be asked to do. Rules about a hook that calls its own machine
+  need the capability `fsm.reentrant`, and those about one that throws need `throw`.
+
+  In a list of calls, a call has its line as it begins, and an action as it ends. `it` is the hook that the
+  line is indented under. So the hooks that a `go` runs at once stand above that `go`'s line, indented
+  further. A function that acts `once` does so on its first call only.
 
   Left open: `start` or `update` from the same machine's hooks; `go` from its guards; an endless chain
   of `go`s.
@@ -29,7 +33,7 @@ Feature: Gameplay FSM: inside a hook
       Then the calls are:
         """
         "walk" is called
-        "stagger" is called
+            "stagger" is called
           it sends the machine to "stunned"
           it finds that the machine is in "stunned" at time 0
         """
@@ -53,9 +57,9 @@ Feature: Gameplay FSM: inside a hook
 
   @fsm.go-in-enter @MUST @needs-fsm.reentrant
   Rule: A state may pass the machine on as it is entered
-    After a single `go` from a transition's `enter`, the outer call returns in that `go`'s target. Each
-    state entered has had one `enter`, and each state left, one `exit`. Whether the inner `go` ran at
-    once or waited is not judged.
+    After a single `go` from a transition's `enter`, the machine is in that `go`'s target when the outer
+    call returns. Each state entered has had one `enter`, and each state left, one `exit`. Whether the
+    inner `go` ran at once or waited is not judged.
 
     Why: A state that only decides where to go next is common, and must work on any implementation.
 
@@ -73,10 +77,10 @@ Feature: Gameplay FSM: inside a hook
         """
         "halt" is called to "alert"
         "decide" is called from "patrol"
-        in any order:
-          - it sends the machine to "chase"
-          - "calm down" is called to "chase"
-            "shout" is called from "alert"
+          in any order:
+            - it sends the machine to "chase"
+            - "calm down" is called to "chase"
+              "shout" is called from "alert"
         """
       And the machine is in "chase" at time 0
 
@@ -118,13 +122,13 @@ Feature: Gameplay FSM: inside a hook
         """
         in any order:
           - "decide" is called with "sentry"
-            it sends the machine to "chase"
+              it sends the machine to "chase"
           - "animate" is called with "sentry" from "patrol" to "alert"
         after those:
         "animate" is called with "captain" from "alert" to "chase"
         """
 
-    Scenario: Two gos from exit are taken in turn
+    Scenario: Two calls of go from exit are taken in turn
       Given a hook "halt" on exiting "patrol" that does this once:
         """
         sends the machine to "chase"
@@ -168,7 +172,7 @@ Feature: Gameplay FSM: inside a hook
         """
       And the machine is in "search"
 
-    Scenario: Two gos from the first enter are taken in turn, and a later one still waits
+    Scenario: Two calls of go from the first enter are taken in turn, and a later one still waits
       Given a hook "decide" on entering "patrol" that does this once:
         """
         sends the machine to "alert"
@@ -242,7 +246,7 @@ Feature: Gameplay FSM: inside a hook
       And only "halt" is called
       And the machine is in "patrol" at time 0.5
       When the machine is sent to "chase"
-      Then the calls are "halt", "shout"
+      Then the calls are "halt", "shout" in any order
 
     Scenario: An error in enter leaves the new state
       Given "shout" now throws "no voice"
@@ -297,10 +301,21 @@ Feature: Gameplay FSM: inside a hook
       When the machine is updated with "captain"
       Then the calls are:
         """
-        "walk" is called with "captain"
-        "sees thief" is called with "captain"
-        "halt" is called with "captain"
-        "shout" is called with "captain"
+        in any order:
+          - "walk" is called with "captain"
+          - "sees thief" is called with "captain"
+          - "halt" is called with "captain"
+          - "shout" is called with "captain"
+        """
+
+    Scenario: go hands on its own context
+      When the machine is updated with "sentry"
+      And the machine is sent to "chase" with "captain"
+      Then the calls are:
+        """
+        in any order:
+          - "halt" is called with "captain"
+          - "shout" is called with "captain"
         """
 
     Scenario: go hands on its own context, to listeners too

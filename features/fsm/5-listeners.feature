@@ -1,8 +1,10 @@
 Feature: Gameplay FSM: change listeners
   `onChange` adds a listener, which hears of every transition. It gives back a handle, and to release
-  that handle unsubscribes. In a scenario a handle has its listener's name.
+  that handle unsubscribes. In a scenario a handle has its listener's name, and `a function "log"` is not
+  added anywhere yet.
 
-  The MUSTs let a listener run at any point of a transition.
+  A round is the calls of the listeners for one transition. The MUSTs let it come at any point of that
+  transition.
 
   Left open: one function added twice as a listener.
 
@@ -65,8 +67,8 @@ Feature: Gameplay FSM: change listeners
 
   @fsm.on-change-unsubscribe @MUST
   Rule: A released listener is not called again
-    After its handle is released, once, a listener is not called in later transitions. The others still
-    are.
+    After the first release of its handle, a listener is not called in later transitions. The others
+    still are.
 
     Why: A health bar that has left the screen must stop hearing of its sentry.
 
@@ -122,9 +124,8 @@ Feature: Gameplay FSM: change listeners
 
   @fsm.on-change-snapshot @SHOULD
   Rule: A round calls the listeners that it began with
-    A transition calls the listeners registered as its first listener is due. Adding a listener, or
-    releasing another's handle, from a listener does not change that round, and releasing a handle again
-    does nothing.
+    A round calls the listeners that are registered as it begins. A listener that adds another, or
+    releases another's handle, does not change that round. Releasing a handle again does nothing.
 
     Why: Who is called then does not depend on the order of the list, and a round always ends.
 

@@ -27,6 +27,11 @@ Feature: Gameplay FSM: looking at a machine
       When the machine is sent to "attack twice"
       Then the machine says it is not in "attack"
 
+    Scenario: A name in other letter case is not the name
+      Given a machine with the states "idle", "Idle"
+      When the machine is started
+      Then the machine says it is not in "Idle"
+
   @fsm.snapshot @MUST
   Rule: A snapshot describes the machine
     The snapshot is plain JSON with `running`, `current` and `timeInState`, and agrees with the machine.
@@ -69,11 +74,15 @@ Feature: Gameplay FSM: looking at a machine
     Background:
       Given a machine "north" with the states "patrol", "chase"
 
-    Scenario: Two sentries have their own state and time
+    Scenario: Starting one sentry does not start the other
       Given a machine "south" from the same definition
       When the machine "north" is started
       Then a snapshot of "south" shows it not running
-      When the machine "north" is updated by 2
+
+    Scenario: Two sentries have their own state and time
+      Given a machine "south" from the same definition
+      When the machine "north" is started
+      And the machine "north" is updated by 2
       And the machine "south" is started
       And the machine "south" is updated by 0.5
       Then the machine "north" is in "patrol" at time 2

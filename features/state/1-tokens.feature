@@ -2,33 +2,42 @@ Feature: World states: tokens and errors
   A game is always somewhere: in the menu or in play, in sun or in rain. World states keep track of
   that for a whole world, and tidy up on the way from one to the next.
 
+  These rules specify what the package `@forgeax/engine-state` does. They rest on its published
+  description and, where that has two readings, on the package itself. The reference is `tickstate`, this
+  project's implementation in Python.
+
   A token names a state and lists its variants, as "Level" may list "menu" and "play". A world with
   the plugin installed holds, for each token, a current variant, a previous variant and at most one
-  pending request: a variant and a force flag. A frame serves the requests. On the way it despawns
-  scoped entities and calls callbacks.
+  pending request: a variant and a force flag. A frame serves the requests. Each variant has two edges,
+  entering it and exiting it. At an edge, the frame despawns the entities that are scoped to that edge
+  and calls its callbacks.
 
   Each rule has one of two levels:
 
-  - MUST: the published description says it, it follows from what that says, or it is how the original
-    engine reads those words. To break one is to fail.
+  - MUST: the published description says it, it follows from what that says, or it is how the package
+    reads those words. To break one is to fail.
   - SHOULD: the description is silent or allows two readings, and this is what the reference does. To
     break one is an advisory, and fails only under `--strict`.
 
   A SHOULD settles either a detail, such as an order, or a situation, such as a second install. No MUST
-  judges that detail, or reaches into that situation unless it names it. What is left open is never
-  done to an implementation.
+  judges that detail, or reaches into that situation unless it names it. What is left open has no right
+  answer here, and no check tries it.
 
   Every rule holds at size: up to 70 tokens, 300 variants, 300 callbacks, 1,000 scoped entities and
   1,000 frames. More is left open.
 
-  In a scenario, a step succeeds unless the next says otherwise, and a list of calls is complete. One
-  that makes no world gets a world with the plugin as soon as it needs one.
+  In a scenario:
 
-  Left open: an empty token name; NUL or a lone surrogate in any name; the wording of `expected` and
-  `hint`; further keys in `detail`.
+  - `a state "Level"` defines a token. A step that names only a variant means the token that has it.
+  - A step succeeds unless the next says otherwise. To throw an error and to return one are different.
+  - A list of calls is complete, and is about the last thing done: earlier calls are not listed again.
+    After `a frame runs 3 times`, it holds for each of the three frames.
+  - Where no step makes a world, one with the plugin is made as soon as it is needed.
 
-  The original engine, in its release 0.3.28, breaks `define.any-text`: scoping to a variant named
-  `__proto__` throws.
+  Left open: an empty token name; NUL or a lone surrogate in any name; the wording of an error's
+  `expected` and `hint`; further keys in its `detail`.
+
+  `@forgeax/engine-state` 0.3.28 breaks `define.any-text`: scoping to a variant named `__proto__` throws.
 
   @define.token @MUST
   Rule: A token describes itself
@@ -153,29 +162,9 @@ Feature: World states: tokens and errors
       Then "Door" is " open "
       And "door" is "Open"
 
-    Scenario: A special word is a variant only where it was listed
+    Scenario: The empty variant may be the default
       Given a state "Level" with the variants "", "play"
       Then "Level" is ""
-      When "constructor" is requested
-      Then it returns the error "invalid-variant"
-      When "__proto__" is requested
-      Then it returns the error "invalid-variant"
-      When "0" is requested
-      Then it returns the error "invalid-variant"
-      When "PLAY" is requested
-      Then it returns the error "invalid-variant"
-      When "play" is requested
-      Then it succeeds
-
-    Scenario: Names that look like numbers are not sorted like numbers
-      Given a state "2" with the variants "9", "3"
-      And a state "1" with the variants "9", "3"
-      And a callback "upper floor" on exiting "9" of "2"
-      And a callback "ground floor" on exiting "9" of "1"
-      When "3" is requested for "1"
-      And "3" is requested for "2"
-      And a frame runs
-      Then the calls are "upper floor", "ground floor"
 
   @define.rejected-leaves-nothing @SHOULD
   Rule: A rejected definition leaves its name free
@@ -220,8 +209,8 @@ Feature: World states: tokens and errors
 
   @error.shape @MUST
   Rule: An error explains itself
-    Every state error has its `code`, a non-empty `expected`, a non-empty `hint`, and an object as
-    `detail`.
+    Every state error is well-formed: it has its `code`, a non-empty `expected`, a non-empty `hint`, and an
+    object as `detail`.
 
     Why: A person or a tool can then mend the call without reading the engine's source.
 
@@ -287,8 +276,8 @@ Feature: World states: tokens and errors
 
   @error.not-registered @MUST
   Rule: A world without the plugin says so
-    On a world without the plugin, a request (forced or not) and both reads return
-    `state-not-registered`. They do not throw, and a later install finds no request.
+    On a world without the plugin, a request (forced or not) and a read of the current or previous variant
+    return `state-not-registered`. They do not throw, and a later install finds no request.
 
     Why: A forgotten install should be an error that the caller can handle, and no silent default.
 
@@ -346,6 +335,19 @@ Feature: World states: tokens and errors
       When "rain" is requested for "Level"
       Then it returns the error "invalid-variant"
       When "rain" is requested for "Weather"
+      Then it succeeds
+
+    Scenario: A special word is a variant only where it was listed
+      Given a state "Door" with the variants "", "open"
+      When "constructor" is requested for "Door"
+      Then it returns the error "invalid-variant"
+      When "__proto__" is requested for "Door"
+      Then it returns the error "invalid-variant"
+      When "0" is requested for "Door"
+      Then it returns the error "invalid-variant"
+      When "OPEN" is requested for "Door"
+      Then it returns the error "invalid-variant"
+      When "open" is requested for "Door"
       Then it succeeds
 
     Scenario: A refused request leaves the force flag as it was

@@ -1,7 +1,8 @@
 Feature: World states: requests
   Nothing sets a state directly. Code asks for a variant, with `setNextState` ("requested") or
   `setNextStateForce` ("forced"), and the request waits for a frame. `getState` reads the current
-  variant, and `getPreviousState` the one before the last transition.
+  variant, and `getPreviousState` the one before the last transition. Force matters only in a request for
+  the current variant: that restarts the variant, where a plain request does nothing.
 
   Left open: reading the pending request in a world without the plugin.
 
@@ -87,7 +88,6 @@ Feature: World states: requests
 
     Background:
       Given a state "Level" with the variants "menu", "play", "credits"
-      And a callback "save" on exiting "menu"
 
     Scenario Outline: One variant is <first>, then another is <second>
       When "play" is <first>
@@ -106,6 +106,7 @@ Feature: World states: requests
         | forced    | forced    |
 
     Scenario: Asking to stay calls off the move
+      Given a callback "load" on entering "play"
       When "play" is requested
       And "menu" is requested
       And a frame runs
@@ -113,12 +114,14 @@ Feature: World states: requests
       And "Level" is "menu"
 
     Scenario: A plain request takes the force away
+      Given a callback "save" on exiting "menu"
       When "menu" is forced
       And "menu" is requested
       And a frame runs
       Then nothing is called
 
     Scenario: A forced request adds the force
+      Given a callback "save" on exiting "menu"
       When "menu" is requested
       And "menu" is forced
       And a frame runs

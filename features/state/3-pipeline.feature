@@ -3,21 +3,25 @@ Feature: World states: the eight steps
 
   1. No request: go on to the next token.
   2. The request names the current variant and is not forced: clear it, and go on to the next token.
-  3. Previous becomes the current variant (the old one); current becomes the requested one (the new one).
+  3. Flip: the old variant becomes previous, and the requested one, the new variant, becomes current.
   4. Despawn the entities scoped to the exit of the old variant.
   5. Call the exit callbacks of the old variant.
   6. Despawn the entities scoped to the entry of the new variant.
   7. Call the enter callbacks of the new variant.
   8. Clear the request, unless a callback has made a new one.
 
-  Two phrases of the description are read as the original engine reads them. Its "previous-frame"
-  variant is the one before the last transition, as steps 1 and 3 imply. Its "later tokens" are those
-  defined later.
+  Two phrases of the published description are read as `@forgeax/engine-state` itself reads them. Its
+  "previous-frame" variant is the one before the last transition, as steps 1 and 3 imply. Its "later
+  tokens" are those defined later.
+
+  In a scenario, a callback acts each time it is called. One that acts `once` does so on its first call
+  only, and is still called afterwards. In a list of calls, what a callback finds or does is indented
+  under it.
 
   Left open: a frame, an install, a disposal or a new system from inside a callback or a system; the
   order of despawns within one step.
 
-  The original engine differs on `pipeline.chained-same`.
+  `@forgeax/engine-state` 0.3.28 does not follow the SHOULD `pipeline.chained-same`.
 
   @pipeline.idle @MUST
   Rule: A frame with no request does nothing
@@ -172,6 +176,7 @@ Feature: World states: the eight steps
       Examples:
         | variant | asked     |
         | play    | requested |
+        | play    | forced    |
         | menu    | forced    |
 
   @pipeline.force @MUST
@@ -190,11 +195,11 @@ Feature: World states: the eight steps
       And a callback "load" on entering "play"
       When "play" is forced
       And a frame runs
-      Then the calls are "save", "load"
+      Then the calls are "save", "load" in any order
       And "Level" is "play"
       When "play" is forced
       And a frame runs
-      Then the calls are "save", "load"
+      Then the calls are "save", "load" in any order
 
     Scenario: A retry clears the level away
       Given an entity "goblin" scoped to exiting "play"
@@ -217,7 +222,7 @@ Feature: World states: the eight steps
       And an entity "goblin" scoped to exiting "play"
       When "menu" is forced
       And a frame runs
-      Then the calls are "save", "show title"
+      Then the calls are "save", "show title" in any order
       And "Level" is "menu"
       And the previous "Level" is "play"
       And "goblin" is gone
@@ -297,7 +302,7 @@ Feature: World states: the eight steps
       And an entity "curtain" scoped to entering "loading"
       When "loading" is requested
       And a frame runs
-      Then the calls are "turn back", "show spinner"
+      Then the calls are "turn back", "show spinner" in any order
       And "curtain" is gone
       When a frame runs
       Then "Level" is "menu"
@@ -318,8 +323,8 @@ Feature: World states: the eight steps
 
   @pipeline.chained-same @SHOULD
   Rule: A callback may repeat the request being served
-    A callback's request is kept too when the callbacks' last request equals the one being served in
-    both variant and force flag: a forced retry from a callback runs again next frame.
+    The last request that the callbacks make is kept even where it equals the one being served, in both
+    variant and force flag. So a forced retry from a callback runs again next frame.
 
     Why: Step 8 asks whether a callback made a request, and comparing values cannot tell.
 

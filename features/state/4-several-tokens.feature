@@ -24,6 +24,16 @@ Feature: World states: several tokens in one frame
       And a frame runs
       Then the calls are "load", "start rain", "greet"
 
+    Scenario: Names that look like numbers are not sorted like numbers
+      Given a state "2" with the variants "9", "3"
+      And a state "1" with the variants "8", "4"
+      And a callback "upper floor" on exiting "9" of "2"
+      And a callback "ground floor" on exiting "8" of "1"
+      When "4" is requested for "1"
+      And "3" is requested for "2"
+      And a frame runs
+      Then the calls are "upper floor", "ground floor"
+
     Scenario: One token is entered before the next is exited
       Given a callback "save" on exiting "menu"
       And a callback "dim light" on exiting "sun"

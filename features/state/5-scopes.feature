@@ -1,7 +1,7 @@
 Feature: World states: scoped entities
   A scope ties an entity's life to one edge of one variant: `despawnOnExit` ("scoped to exiting") or
   `despawnOnEnter` ("scoped to entering"). Steps 4 and 6 of a transition despawn those entities, so a
-  level needs no list of what it spawned.
+  level needs no list of what it spawned. The component that holds an entity's scope is its marker.
 
   Left open: scoping a dead entity; scoping in a world without the plugin; reading the marker of a
   dead entity; the order of despawns within one step.

@@ -1,15 +1,21 @@
 Feature: World states: callbacks
   `addOnExit` and `addOnEnter` register a function for one edge of one variant, in every world. Steps 5
-  and 7 of a transition call it. Each gives back a handle, and to release that handle unsubscribes. In a
-  scenario a handle has its callback's name, unless it is given another.
+  and 7 of a transition call it. Each gives back a handle, and to release that handle unsubscribes.
 
   `OnExit` and `OnEnter` give an edge's label: a string that stands for it.
+
+  In a scenario:
+
+  - A handle has its callback's name, unless it is given another. So `"tutorial" that releases "tutorial"`
+    unsubscribes itself.
+  - Two callbacks with one name are one function, added twice. `a function "music"` is not added anywhere yet.
+  - A label `is new` if no other edge has had it, and `as before` if this edge had it.
 
   Left open: adding a callback, or asking for a label, for a variant that the token lacks; the wording
   of labels.
 
-  The original engine, in its release 0.3.28, breaks `callback.no-alias` and `callback.labels` for a name
-  that contains its label separator. Later releases mend that.
+  `@forgeax/engine-state` 0.3.28 breaks `callback.no-alias` and `callback.labels` for a name that contains
+  its label separator. Later releases mend that.
 
   @callback.match @MUST
   Rule: A transition calls the callbacks of its two edges

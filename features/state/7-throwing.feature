@@ -3,6 +3,9 @@ Feature: World states: when a callback throws
   what the game finds afterwards. In a language without exceptions, a callback throws by returning the
   implementation's failure value.
 
+  The order of one edge's callbacks is only a SHOULD. So a list of calls says `perhaps` of those that may
+  have run before the one that throws, and `after those:` where it goes on with what is certain.
+
   Left open: a system's own error.
 
   @throw.bubbles @MUST @needs-throw
@@ -56,7 +59,7 @@ Feature: World states: when a callback throws
 
   @throw.no-rollback @MUST @needs-throw
   Rule: An error in a callback does not undo the transition
-    After the error, the flip stands, despawned entities stay dead, and earlier tokens keep their
+    After the error, the flip of step 3 stands, despawned entities stay dead, and earlier tokens keep their
     transitions.
 
     Why: The flip comes before any callback, so whoever handles the error finds the game in the new state.
@@ -140,9 +143,9 @@ Feature: World states: when a callback throws
 
   @throw.request-stays @MUST @needs-throw
   Rule: The request outlives the error
-    Step 8 was not reached, so the request is still pending. Next frame an unforced one is a same-state
-    no-op, so the skipped callbacks never run; a forced one fires again. A request that a callback made
-    before the error replaces it as usual.
+    Step 8 was not reached, so the request is still pending. By the next frame it names the current
+    variant: an unforced one does nothing, so the skipped callbacks never run; a forced one restarts that
+    variant. A request that a callback made before the error replaces it as usual.
 
     Why: It follows from the eight steps, and decides whether a game that catches the error sees it again.
 

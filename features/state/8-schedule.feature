@@ -2,6 +2,9 @@ Feature: World states: their place in the frame
   The eight steps are one system among the game's others. Two of the engine's own systems anchor it:
   `input-frame-start-scan` reads the input, and `propagateTransforms` works out where everything is.
 
+  In a scenario, a system shows in a list of calls under its own name. The eight steps show only through
+  the callbacks that they call.
+
   Left open: the order of systems that no constraint orders; two systems with one name; an ordering
   cycle.
 
@@ -9,7 +12,8 @@ Feature: World states: their place in the frame
   Rule: Transitions run after input and before transforms
     Transitions run after the system `input-frame-start-scan` and before the system
     `propagateTransforms`, in whatever order they were added, also between frames. Either may be absent.
-    So a request made in the first is served in the same frame, and one made in the second, in the next.
+    So a request made by the input system is served in the same frame, and one made by the transform
+    system, in the next.
 
     Why: A key press changes the level without a frame's delay, and what the level spawns is in place
     before it is first drawn.

@@ -1,11 +1,19 @@
 Feature: World states: the plugin
   Installing the plugin gives a world its states, and gives back a disposer that takes them away again.
-  An app installs the plugin itself, and disposes of it through the plugin's fiber.
+  An app is a world with the usual plugins, and installs this one itself. It makes its own world, or is
+  given the game's. It keeps a fiber for each plugin: an object through which that plugin is disposed of.
+
+  In a scenario:
+
+  - `the plugin is disposed of` calls the latest disposer. An install may name its disposer as a handle,
+    and to release that handle calls it.
+  - A world's footprint is the number of its systems, components and resources. It is first counted after
+    an entity and a frame have come and gone, since a world may set itself up on first use.
 
   Left open: disposal while a live entity in that world has a scope.
 
-  The original engine, in its release 0.3.28, breaks `plugin.late-token`, which came later. It also
-  differs on `plugin.token-in-callback` and `plugin.install-twice`.
+  `@forgeax/engine-state` 0.3.28 breaks `plugin.late-token`, which came with a later release. It does not
+  follow the SHOULDs `plugin.token-in-callback` and `plugin.install-twice`.
 
   @plugin.late-token @MUST
   Rule: A token may be defined after the install
@@ -95,8 +103,7 @@ Feature: World states: the plugin
 
     Scenario: Late tokens go too, and later ones never arrive
       When a state "Boss" is defined with the variants "asleep", "awake"
-      Then "Boss" is "asleep"
-      When the plugin is disposed of
+      And the plugin is disposed of
       And a state "Weather" is defined with the variants "sun", "rain"
       And "Boss" is read
       Then it returns the error "state-not-registered"
@@ -191,7 +198,8 @@ Feature: World states: the plugin
 
     Background:
       Given a state "Level" with the variants "menu", "loading", "play"
-      And a world with the plugin
+      And a world without the plugin
+      When the plugin is installed with the handle "first install"
 
     Scenario: The game goes on where it was
       When "loading" is requested
@@ -218,7 +226,7 @@ Feature: World states: the plugin
 
     Scenario: The first disposer still takes the plugin away
       When the plugin is installed
-      And "plugin 1" is released
+      And "first install" is released
       And "Level" is read
       Then it returns the error "state-not-registered"
 
