@@ -1,10 +1,15 @@
 import json
+import re
 import subprocess
 import sys
 
+import pytest
+from click.testing import CliRunner
+
 from tests.reports.samples import printed, words
+from tickspec.cli.browsing import explain
 from tickspec.reports.terminal.rules import print_rule, print_rules, rules_as_json
-from tickspec.spec.catalogue import load_rules
+from tickspec.spec.catalogue import load_features, load_rules
 from tickspec.spec.document import Rule, Scenario, Step
 
 RULES = load_rules()
@@ -50,6 +55,16 @@ def test_a_rule_is_explained_with_its_scenarios():
         "        two",
         '      """',
     ]
+
+
+@pytest.mark.parametrize("system", ["state", "fsm"])
+def test_a_system_is_explained_whole(system):
+    shown = CliRunner().invoke(explain, [f" {system.upper()}"]).output
+    assert re.findall(r"^(\S+) \((?:MUST|SHOULD)\)", shown, re.MULTILINE) == [
+        rule.id for rule in RULES.values() if rule.system == system
+    ]
+    for feature in load_features():
+        assert (words(feature.description) in words(shown)) == (feature.system == system)
 
 
 def test_the_json_list_has_every_rule():

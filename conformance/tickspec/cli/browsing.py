@@ -26,15 +26,15 @@ def rules(as_json: bool) -> None:
 @click.command()
 @click.argument("rule")
 def explain(rule: str) -> None:
-    """Show a rule with its scenarios, or an area such as `pipeline` with the text of all its rules."""
+    """Show a rule with its scenarios, or all rules of an area or a system, such as `pipeline` or `state`."""
     from rich.console import Console
 
-    from tickspec.reports.terminal.rules import print_area, print_rule
+    from tickspec.reports.terminal.rules import print_features, print_rule
     from tickspec.spec.catalogue import find_rule, load_features, load_rules
 
     name = rule.strip().lower()
-    if any(each.area == name for each in load_rules().values()):
-        print_area(name, load_features(), Console())
+    if chosen := {each.id for each in load_rules().values() if name in (each.area, each.system)}:
+        print_features(load_features(), chosen, Console())
     else:
         print_rule(find_rule(name), Console())
 

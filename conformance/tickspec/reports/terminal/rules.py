@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from itertools import groupby
 
 from rich.console import Console
@@ -23,7 +23,8 @@ def print_rules(rules: Iterable[Rule], console: Console) -> None:
     musts = sum(rule.level == "MUST" for rule in listed)
     screen.prose(
         f"{counted(len(listed), 'rule')}: {musts} MUST, {len(listed) - musts} SHOULD. ",
-        "`tickspec explain RULE` shows one in full, and `tickspec explain AREA` the text of all in an area.",
+        "`tickspec explain RULE` shows one in full. Give it an area such as `pipeline`, or the system ",
+        "`state` or `fsm`, for the text of all its rules.",
     )
 
 
@@ -40,11 +41,11 @@ def print_rule(rule: Rule, console: Console) -> None:
             screen.verbatim(argument_lines(step), indent=6)
 
 
-def print_area(area: str, features: Iterable[Feature], console: Console) -> None:
-    """Each chapter that has rules of the area, without the scenarios."""
+def print_features(features: Iterable[Feature], rule_ids: Container[str], console: Console) -> None:
+    """These rules under the introductions of their features, without the scenarios."""
     screen = Screen(console)
     for feature in features:
-        if rules := [rule for rule in feature.rules if rule.area == area]:
+        if rules := [rule for rule in feature.rules if rule.id in rule_ids]:
             screen.line((feature.title, "bold"))
             screen.verbatim([*feature.description.split("\n"), ""], indent=2)
             for rule in rules:
