@@ -12,7 +12,7 @@ from tickspec.check.probes import probe_footprint
 from tickspec.check.report import Method, Options, Report, RuleResult
 from tickspec.check.results import RunResults
 from tickspec.check.scenarios import ScenarioRun
-from tickspec.check.search import LEAK, Search
+from tickspec.check.search.loop import LEAK, Search
 from tickspec.diagnose.ranking import rank
 from tickspec.errors import BackendError, KitError
 from tickspec.protocol import SYSTEMS

@@ -9,17 +9,15 @@ from tickspec.check.budget import Budget, budget_for
 from tickspec.check.probes import label_separators, probe_footprint
 from tickspec.check.report import Failure, Method, Options
 from tickspec.check.results import RunResults
-from tickspec.diagnose.failure import Evidence, describe_failure
-from tickspec.diagnose.finding import Finding, examine
+from tickspec.check.search.investigation import Investigator
+from tickspec.diagnose.finding import examine
 from tickspec.diagnose.ranking import rank
 from tickspec.errors import BackendError
 from tickspec.fuzz.moves import GeneratorConfig
 from tickspec.fuzz.sampling import seeded_case
 from tickspec.model.base import AllowedBehaviour, Model
 from tickspec.model.case_builder import CaseBuilder, predict
-from tickspec.shrink.shrinker import Shrinker
 from tickspec.spec.catalogue import load_rules
-from tickspec.spec.printing import case_as_gherkin
 from tickspec.systems import ALL_SITUATIONS, SYSTEMS
 
 _MOST_SHRUNK_MUSTS = 6
@@ -37,7 +35,7 @@ class Search:
     def __init__(self, system: str, runner: CaseRunner, results: RunResults) -> None:
         self._system, self._runner, self._results = SYSTEMS[system], runner, results
         self._separators = label_separators(runner) if hasattr(self._system.model, "op_label") else ()
-        self._shrunk_musts = 0
+        self._investigator = Investigator(self._system, runner, results)
         self._met: set[str] = set()
 
     @property
@@ -53,7 +51,7 @@ class Search:
 
     @property
     def _is_over(self) -> bool:
-        return self._results.has_enough or self._shrunk_musts >= _MOST_SHRUNK_MUSTS
+        return self._results.has_enough or self._investigator.shrunk_musts >= _MOST_SHRUNK_MUSTS
 
     def run(self, method: Method, progress: Callable[[int, int], None]) -> None:
         try:
@@ -63,7 +61,7 @@ class Search:
             self._results.checked |= {
                 rule for rule in self._met if capabilities.issuperset(rules[rule].needs)
             }
-        if self._shrunk_musts >= _MOST_SHRUNK_MUSTS:
+        if self._investigator.shrunk_musts >= _MOST_SHRUNK_MUSTS:
             self._results.note(
                 f"The search of {self._system.name} stopped after {_MOST_SHRUNK_MUSTS} failures. "
                 "Mend them, and it will look further."
@@ -112,47 +110,9 @@ class Search:
                 self._met.update(*(each.rules for each in builder.predictions))
                 self._met.update(*(each.details for each in builder.predictions if each.details))
                 return
-            self._investigate(finding, method)
+            self._investigator.investigate(finding, method)
             if not finding.detail:
                 return
-
-    def _recurs(self, finding: Finding) -> bool:
-        if not finding.breaks_a_must or finding.attempt.breakdown:
-            return True
-        waived = finding.builder.model.allowed.failed
-        return self._runner.confirm(
-            finding.commands, lambda run: examine(finding.builder, run, waived) is not None
-        )
-
-    def _investigate(self, found: Finding, method: Method) -> None:
-        if not self._recurs(found):
-            return
-        shrinker = Shrinker(self._runner, found, self._budget.shrink_attempts)
-        finished = shrinker.shrink()
-        finding = shrinker.best
-        if not self._recurs(finding):
-            self._investigate(found, method)
-            return
-        self._shrunk_musts += finding.breaks_a_must
-        rule = finding.rule(self._system.blame)
-        if rule not in self._results.failed:
-            self._record(finding, rule, method)
-            if not finished:
-                self._results.note(f"Shrinking reached its bound for {rule}, so there may be a shorter way.")
-
-    def _record(self, finding: Finding, rule: str, method: Method) -> None:
-        case, name = finding.as_case(), f"The shortest case found against {rule}"
-        failure = describe_failure(
-            case,
-            finding.attempt,
-            len(case.commands) - 1,
-            rule=rule,
-            gherkin=case_as_gherkin(case, load_rules()[rule], name),
-            found_by=method,
-            scenario=name,
-        )
-        through = frozenset({rule}).union(*(each.rules for each in finding.builder.predictions))
-        self._results.evidence.append(Evidence(failure, through))
 
 
 def run_generated(session: Session, system: str, method: Method, options: Options) -> list[Failure]:
