@@ -68,8 +68,8 @@ def test_the_verdict_names_the_filter_the_expected_failures_and_the_unchecked_mu
         options=Options(rule=("pipeline", "scope."), only="seeded", seed=7, strict=True),
     )
     assert last_line(subject) == (
-        "Conforms: engine (--rule pipeline --rule scope. --only seeded --seed 7 --strict): "
-        "52 rules passed, 1 expected failure, 1 MUST rule not checked, `fsm` not declared."
+        "Conforms in part: engine (--rule pipeline --rule scope. --only seeded --seed 7 --strict): "
+        "52 rules passed, 1 expected failure, 1 MUST rule not checked (outside --rule), `fsm` not declared."
     )
     assert not re.search(r"^define ", shown(subject), re.MULTILINE)
 
@@ -78,7 +78,7 @@ def test_require_all_says_why_the_run_failed():
     subject = report(
         verdict="fails", unchecked={"error.codes": "needs it"}, options=Options(require_all=True)
     )
-    assert last_line(subject).endswith("1 MUST rule not checked, which --require-all forbids.")
+    assert last_line(subject).endswith("1 MUST rule not checked (needs it), which --require-all forbids.")
     assert "tickspec explain error.codes" in shown(subject)
 
 

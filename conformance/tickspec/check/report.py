@@ -6,6 +6,7 @@ import msgspec
 
 from tickspec.diagnose.failure import Failure as Failure
 from tickspec.diagnose.failure import Method as Method
+from tickspec.protocol import Command
 
 FORMAT = 1
 
@@ -33,6 +34,10 @@ class BackendInfo(msgspec.Struct, frozen=True):
     name: str = ""
     version: str = ""
     capabilities: tuple[str, ...] = ()
+    lacks: tuple[str, ...] = ()
+    limits: dict[str, int] = {}
+    command: tuple[str, ...] = ()
+    """Empty where the kit did not start a program."""
 
 
 class RuleResult(msgspec.Struct, frozen=True):
@@ -40,7 +45,30 @@ class RuleResult(msgspec.Struct, frozen=True):
     level: Literal["MUST", "SHOULD"]
     status: Status
     reason: str = ""
-    """Why the rule was not checked, or was checked only in part."""
+    """Why the rule was not checked, or was checked only in part. For one that failed, why a list of
+    expected failures that names it does not excuse it."""
+
+
+class ScenarioResult(msgspec.Struct, frozen=True):
+    name: str
+    rule: str
+    status: Literal["passed", "failed", "not-checked"]
+    reason: str = ""
+
+
+class Incident(msgspec.Struct, frozen=True):
+    """Something wrong for which no rule is blamed: it did not recur, or it shows only in the log."""
+
+    kind: Literal["crash", "hang", "wrong answer", "log line"]
+    what: str
+    """A sentence or two, with the exit status or the line."""
+    cases: list[list[Command]]
+    """The case that was running, or those that were sent together."""
+    gherkin: str
+    """The cases as a feature file. Empty where there are none."""
+    log: str = ""
+    saved_at: str = ""
+    """The file that holds `gherkin`, where that is too long to print."""
 
 
 class Totals(msgspec.Struct):
@@ -49,6 +77,12 @@ class Totals(msgspec.Struct):
     seeded_cases: int = 0
     commands: int = 0
     seconds: float = 0.0
+    systematic_cases: int = 0
+    crashes: int = 0
+    """Cases in which the backend died or hung, whatever they were charged to."""
+    timeouts: int = 0
+    """Requests that took too long, and were answered when sent in smaller parts."""
+    log_matches: int = 0
 
 
 class Report(msgspec.Struct, frozen=True, kw_only=True):
@@ -63,10 +97,23 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
     """At most one for each rule in a check, starting with the one that best explains the rest."""
     totals: Totals
     stale: list[str] = []
-    """Rules that were expected to fail, and passed."""
+    """Rules that were expected to fail, and passed, in whole or in a listed scenario."""
     notes: list[str] = []
     """Warnings, and limits that the run met."""
     problem: str = ""
     """Why the run ended early or has no verdict, and what to do next."""
     log: str = ""
-    """The end of the adapter's log, where `problem` is the backend's."""
+    """The end of the adapter's log."""
+    gaps: list[str] = []
+    """Short phrases for what made the run less than whole, besides the reasons of single rules."""
+    incidents: list[Incident] = []
+    hints: list[str] = []
+    """Likely mistakes in the adapter, to be shown before the failures."""
+    covered: list[str] = []
+    """For each system, a sentence on what the systematic cases covered in full."""
+    entries: list[str] = []
+    """The lines of an expected-failure file that would list every failure of this run."""
+    stale_entries: list[str] = []
+    """The lines that made the rules in `stale` so."""
+    scenarios: list[ScenarioResult] = []
+    """Of a replay, every scenario. Those that failed are in the order of `failures`."""

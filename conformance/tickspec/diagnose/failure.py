@@ -13,6 +13,16 @@ from tickspec.protocol import Command, Outcome
 Method = Literal["scenarios", "hypothesis", "seeded"]
 
 
+class Size(msgspec.Struct, frozen=True):
+    """How much of one thing a failure needs."""
+
+    key: str
+    """As in the `limits` of `hello`."""
+    amount: int
+    is_smallest: bool
+    """Whether shrinking reached its end, so that less is known to pass."""
+
+
 class Failure(msgspec.Struct, frozen=True):
     """Part of the JSON report, so a new field needs a default."""
 
@@ -35,6 +45,11 @@ class Failure(msgspec.Struct, frozen=True):
     """The rule of an earlier failure that probably has the same cause."""
     log: str = ""
     """The end of the adapter's log, after a breakdown."""
+    line: int = 0
+    """The line of `gherkin` that has the failing step, from 1. 0 where that is not known."""
+    size: Size | None = None
+    saved_at: str = ""
+    """The file that holds `gherkin`, where that is too long to print."""
 
 
 @dataclass(frozen=True)

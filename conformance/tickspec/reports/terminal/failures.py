@@ -5,8 +5,15 @@ from textwrap import fill
 from tickspec.check.report import Failure, Report
 from tickspec.reports.terminal.rules import print_wording
 from tickspec.reports.terminal.screen import STATUS_STYLES, Part, Screen
+from tickspec.reports.wording.findings import failure_remarks, failure_title, incident_title
 from tickspec.reports.wording.rule_status import ShownStatus, failures_that_are
-from tickspec.reports.wording.side_by_side import Row, failing_step, reproduction, side_by_side
+from tickspec.reports.wording.side_by_side import (
+    FAILING_STEP_MARK,
+    Row,
+    failing_step,
+    reproduction,
+    side_by_side,
+)
 from tickspec.reports.wording.text import counted, one_line
 from tickspec.reports.wording.timeline import frame_titles
 from tickspec.spec.catalogue import load_rules
@@ -19,10 +26,10 @@ _MOST_LINES = 100
 
 def print_failures(report: Report, screen: Screen) -> None:
     failed, advisories = failures_that_are("failed", report), failures_that_are("advisory", report)
-    folded = _print_leaders(failed, "failed", screen)
+    folded = _print_leaders(failed, "failed", report, screen)
     _print_folded("Also failed", folded, "failed", report, screen)
     if not failed and len(_leaders(advisories)) <= _FEW_ADVISORIES:
-        advisories = _print_leaders(advisories, "advisory", screen)
+        advisories = _print_leaders(advisories, "advisory", report, screen)
     _print_folded("Advisories, which fail only under --strict", advisories, "advisory", report, screen)
     expected = failures_that_are("expected failure", report)
     _print_folded("Expected failures", expected, "expected failure", report, screen)
@@ -34,39 +41,58 @@ def _leaders(failures: list[Failure]) -> list[Failure]:
     return [each for each in failures if each.explained_by not in rules]
 
 
-def _print_leaders(failures: list[Failure], status: ShownStatus, screen: Screen) -> list[Failure]:
+def _print_leaders(
+    failures: list[Failure], status: ShownStatus, report: Report, screen: Screen
+) -> list[Failure]:
     """Print the first few leaders in full, and return the other failures."""
     shown = _leaders(failures)[:_MOST_IN_FULL]
     for failure in shown:
-        _print_in_full(failure, status, screen)
+        _print_in_full(failure, status, report, screen)
     return [each for each in failures if not any(each is leader for leader in shown)]
 
 
-def _print_in_full(failure: Failure, status: ShownStatus, screen: Screen) -> None:
+def _print_in_full(failure: Failure, status: ShownStatus, report: Report, screen: Screen) -> None:
     rule = load_rules().get(failure.rule)
     label = (f"{status.upper()} ", f"bold {STATUS_STYLES[status]}")
     name = (one_line(failure.rule or failure.scenario), "bold")
-    screen.prose(label, name, f" ({rule.level}): {rule.title}" if rule else "", hang=2)
-    if rule:
+    screen.prose(label, name, f" ({rule.level}): {failure_title(failure)}" if rule else "", hang=2)
+    if rule and not failure.size:
         print_wording(rule, screen)
-    screen.blank()
-    screen.verbatim(_abridged(reproduction(failure).split("\n")), indent=4)
-    screen.blank()
+    _print_gherkin(reproduction(failure), failure.saved_at, screen)
     frames = frame_titles(failure)
     where = (f" ({frames[-1].lower()})" if len(frames) > 1 else "", "dim")
     screen.prose(("At: ", "bold"), failing_step(failure), where, indent=2, hang=4)
     _print_difference(side_by_side(failure, _CONTEXT), screen)
+    for remark in failure_remarks(failure, report):
+        screen.prose(remark, indent=2, hang=2)
     screen.log(failure.log)
     screen.blank()
 
 
-def _abridged(lines: list[str]) -> list[str]:
-    """A fault that needs a thousand entities has a thousand steps."""
-    if len(lines) <= _MOST_LINES:
-        return lines
-    kept = _MOST_LINES // 5
-    gap = f"... {len(lines) - 2 * kept:,} more lines. `--json FILE` keeps them all, for `tickspec replay`."
-    return [*lines[:kept], gap, *lines[-kept:]]
+def print_incidents(report: Report, screen: Screen) -> None:
+    for incident in report.incidents:
+        screen.prose((incident_title(incident), "bold red"))
+        screen.prose(one_line(incident.what, 1000), indent=2)
+        if incident.gherkin:
+            _print_gherkin(incident.gherkin.rstrip(), incident.saved_at, screen)
+        screen.log(incident.log)
+        screen.blank()
+
+
+def is_too_long_to_print(gherkin: str) -> bool:
+    return gherkin.rstrip().count("\n") >= _MOST_LINES
+
+
+def _print_gherkin(gherkin: str, saved_at: str, screen: Screen) -> None:
+    lines = gherkin.split("\n")
+    if is_too_long_to_print(gherkin):
+        kept = _MOST_LINES // 5
+        whole = f"All are in {one_line(saved_at)}" if saved_at else "`--json FILE` keeps them all"
+        lines[kept:-kept] = [f"... {len(lines) - 2 * kept:,} more lines. {whole}"]
+    screen.blank()
+    for line in lines:
+        screen.verbatim([line], indent=4, style="bold red" if line.strip() == FAILING_STEP_MARK else "")
+    screen.blank()
 
 
 def _print_difference(rows: list[Row], screen: Screen) -> None:
@@ -99,7 +125,6 @@ def _print_folded(
         )
         width = max(len(each.rule) for each in group)
         for each in group:
-            rule = load_rules().get(each.rule)
-            title = rule.title if rule and not report.options.replay else one_line(each.scenario)
+            title = ("" if report.options.replay else failure_title(each)) or one_line(each.scenario)
             screen.brief((f"  {each.rule:{width}}  " if width else "  ", STATUS_STYLES[status]), title)
         screen.blank()

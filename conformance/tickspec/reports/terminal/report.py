@@ -5,7 +5,7 @@ from collections import Counter
 from rich.console import Console
 
 from tickspec.check.report import Report
-from tickspec.reports.terminal.failures import print_failures
+from tickspec.reports.terminal.failures import print_failures, print_incidents
 from tickspec.reports.terminal.screen import STATUS_STYLES, Part, Screen
 from tickspec.reports.wording.rule_status import (
     STATUSES,
@@ -13,6 +13,7 @@ from tickspec.reports.wording.rule_status import (
     area_of,
     by_area,
     by_reason,
+    conforms_in_part,
     failures_that_are,
     is_selected,
     owed,
@@ -29,18 +30,25 @@ def print_report(report: Report, console: Console) -> None:
     screen = Screen(console)
     if report.totals.scenarios or report.totals.commands:
         screen.prose((work_done(report), "dim"))
+        for sentence in report.covered:
+            screen.prose((one_line(sentence, 1000), "dim"), hang=2)
         screen.blank()
         if not report.options.replay:
             _print_areas(report, screen)
             _print_gaps(report, screen)
+    for hint in report.hints:
+        screen.prose(("Check the adapter first: ", "bold yellow"), one_line(hint, 1000), hang=2)
+        screen.blank()
     print_failures(report, screen)
+    print_incidents(report, screen)
     _print_remarks(report, screen)
     if steps := _next_steps(report):
         screen.line(("Next", "bold"))
         for what, command in steps:
             screen.line(f"  {what}: ", (command, "cyan"))
         screen.blank()
-    screen.line((f"{verdict_words(report)}: ", _VERDICT_STYLES[report.verdict]), verdict_detail(report))
+    style = "bold yellow" if conforms_in_part(report) else _VERDICT_STYLES[report.verdict]
+    screen.line((f"{verdict_words(report)}: ", style), verdict_detail(report))
 
 
 def _print_areas(report: Report, screen: Screen) -> None:
@@ -78,7 +86,12 @@ def _named(rules: list[str], report: Report) -> str:
 
 
 def _print_remarks(report: Report, screen: Screen) -> None:
-    if report.stale:
+    if report.stale_entries:
+        screen.prose(
+            ("Stale: ", "bold red"), "these did not fail. Take them out of the --expect file.", hang=2
+        )
+        screen.verbatim(map(one_line, report.stale_entries), indent=2)
+    elif report.stale:
         screen.prose(
             ("Stale: ", "bold red"),
             f"expected to fail, and passed: {', '.join(report.stale)}. Take them out of the --expect file.",
@@ -90,7 +103,7 @@ def _print_remarks(report: Report, screen: Screen) -> None:
         screen.blank()
     if report.problem:
         screen.prose(("Problem: ", "bold red"), report.problem, hang=2)
-        screen.log(report.log)
+        screen.log("" if report.incidents else report.log)
         screen.blank()
 
 

@@ -18,7 +18,7 @@ STATUSES: tuple[ShownStatus, ...] = (
 
 
 def status_of(result: RuleResult, report: Report) -> ShownStatus:
-    """`failed` and `stale` fail the run. So does `not checked`, where the rule is `owed`."""
+    """`failed` and `stale` fail the run. So does any rule that is `owed`."""
     match result.status:
         case "passed":
             return "stale" if result.id in report.stale else "passed"
@@ -26,7 +26,7 @@ def status_of(result: RuleResult, report: Report) -> ShownStatus:
             binding = result.level == "MUST" or report.options.strict or report.options.replay
             return "failed" if binding else "advisory"
         case "expected-failure":
-            return "expected failure"
+            return "stale" if result.id in report.stale else "expected failure"
     return "not checked"
 
 
@@ -53,11 +53,21 @@ def is_selected(result: RuleResult, report: Report) -> bool:
 
 def unchecked_musts(report: Report) -> list[RuleResult]:
     """The MUST rules of the backend's own systems that were not checked."""
-    return [
-        each
-        for each in report.rules
-        if each.level == "MUST" and each.status == "not-checked" and _is_declared(each.id, report)
-    ]
+    return [each for each in _declared_musts(report) if each.status == "not-checked"]
+
+
+def partly_checked_musts(report: Report) -> list[RuleResult]:
+    return [each for each in _declared_musts(report) if each.status == "passed" and each.reason]
+
+
+def _declared_musts(report: Report) -> list[RuleResult]:
+    return [each for each in report.rules if each.level == "MUST" and _is_declared(each.id, report)]
+
+
+def conforms_in_part(report: Report) -> bool:
+    if report.verdict != "conforms" or report.options.replay:
+        return False
+    return bool(report.gaps or unchecked_musts(report) or partly_checked_musts(report))
 
 
 def _is_declared(rule: str, report: Report) -> bool:
@@ -67,12 +77,25 @@ def _is_declared(rule: str, report: Report) -> bool:
 
 
 def owed(report: Report) -> list[RuleResult]:
-    """The rules that fail the run under `--require-all`. A run that ended early owes none."""
+    """The rules that fail the run under `--require-all`, since they were not checked, or only in part."""
+    results = [*unchecked_musts(report), *partly_checked_musts(report)] if _requires_all(report) else []
+    return [each for each in results if is_selected(each, report)]
+
+
+def forbidden_gaps(report: Report) -> list[str]:
+    """The gaps that fail the run under `--require-all`."""
+    return report.gaps if _requires_all(report) else []
+
+
+def _requires_all(report: Report) -> bool:
+    """A run that ended early owes nothing."""
     options = report.options
     stopped = options.fail_fast and failures_that_are("failed", report)
-    if not options.require_all or options.replay or report.problem or stopped:
-        return []
-    return [each for each in unchecked_musts(report) if is_selected(each, report)]
+    return (
+        options.require_all
+        and report.verdict == "fails"
+        and not (options.replay or report.problem or stopped)
+    )
 
 
 def by_reason(results: list[RuleResult]) -> dict[str, list[str]]:

@@ -13,6 +13,8 @@ from tickspec.reports.wording.text import counted, one_line
 from tickspec.reports.wording.trace_diff import find_trace_diff
 from tickspec.spec.describing import describe_command, describe_outcome
 
+FAILING_STEP_MARK = "# The next step fails:"
+
 _NO_MORE_CALLS = "(no further call)"
 _RULE_TEXT = re.compile(r"^(  Rule: .*\n)(?:    \S.*\n)+(?=\n)", re.MULTILINE)
 _LONGEST_MARKED = 800
@@ -61,8 +63,12 @@ def failing_step(failure: Failure) -> str:
 
 
 def reproduction(failure: Failure) -> str:
-    """The feature file without the rule's text, for a place that has just shown that. It runs the same."""
-    return _RULE_TEXT.sub(r"\1", failure.gherkin).rstrip()
+    """The feature file with its failing step marked, and without the rule's text. It runs the same."""
+    lines = failure.gherkin.split("\n")
+    if 0 < failure.line <= len(lines):
+        step = lines[failure.line - 1]
+        lines.insert(failure.line - 1, step.removesuffix(step.lstrip()) + FAILING_STEP_MARK)
+    return _RULE_TEXT.sub(r"\1", "\n".join(lines)).rstrip()
 
 
 def first_lines(lines: list[str], most: int) -> list[str]:

@@ -1,15 +1,26 @@
 """The sentences that sum up a run."""
 
-from tickspec.check.report import Options, Report
+from tickspec.check.report import Options, Report, RuleResult
 from tickspec.protocol import SYSTEMS
-from tickspec.reports.wording.rule_status import owed, tally, unchecked_musts
+from tickspec.reports.wording.rule_status import (
+    by_reason,
+    conforms_in_part,
+    forbidden_gaps,
+    owed,
+    partly_checked_musts,
+    tally,
+    unchecked_musts,
+)
 from tickspec.reports.wording.text import counted, one_line
 
 _WORDS = {"conforms": "Conforms", "fails": "Does not conform", "none": "No verdict"}
 _REPLAY_WORDS = {"conforms": "Replay passed", "fails": "Replay failed", "none": "No verdict"}
+_MOST_REASONS = 3
 
 
 def verdict_words(report: Report) -> str:
+    if conforms_in_part(report):
+        return "Conforms in part"
     return (_REPLAY_WORDS if report.options.replay else _WORDS)[report.verdict]
 
 
@@ -40,7 +51,7 @@ def option_flags(options: Options) -> list[str]:
 
 def work_done(report: Report) -> str:
     totals = report.totals
-    generated = totals.hypothesis_cases + totals.seeded_cases
+    generated = totals.systematic_cases + totals.hypothesis_cases + totals.seeded_cases
     kinds = {"scenario": totals.scenarios, "generated case": generated}
     cases = " and ".join(counted(number, noun) for noun, number in kinds.items() if number)
     return f"{cases or 'No case'}: {counted(totals.commands, 'command')} in {totals.seconds:.1f} s."
@@ -52,14 +63,24 @@ def _bracketed_options(report: Report) -> str:
 
 
 def _counts(report: Report) -> str:
-    return _scenario_counts(report) if report.options.replay else _rule_counts(report)
+    counts = _scenario_counts(report) if report.options.replay else _rule_counts(report)
+    totals, parts = report.totals, [counts]
+    if totals.crashes:
+        parts.append(f"{totals.crashes:,} {'crash or hang' if totals.crashes == 1 else 'crashes or hangs'}")
+    if totals.timeouts:
+        parts.append(counted(totals.timeouts, "timeout"))
+    if totals.log_matches:
+        parts.append(f"{counted(totals.log_matches, 'log line')} that --fail-on-log forbids")
+    return ", ".join(parts)
 
 
 def _scenario_counts(report: Report) -> str:
     failed = len(report.failures)
     counts = f"{counted(report.totals.scenarios - failed, 'scenario')} passed, {failed} failed"
-    left_out = report.verdict == "fails" and not failed
-    return f"{counts}, and some not run, which --require-all forbids" if left_out else counts
+    if report.verdict == "fails" and not failed and not report.totals.log_matches:
+        return f"{counts}, and some not run, which --require-all forbids"
+    left_out = sum(each.status == "not-checked" for each in report.scenarios)
+    return f"{counts}, {left_out:,} not run" if left_out else counts
 
 
 def _rule_counts(report: Report) -> str:
@@ -74,7 +95,21 @@ def _rule_counts(report: Report) -> str:
     if counts["stale"]:
         parts.append(f"{counts['stale']} stale")
     if report.backend.capabilities:
-        unchecked = counted(len(unchecked_musts(report)), "MUST rule")
-        parts.append(f"{unchecked} not checked{', which --require-all forbids' if owed(report) else ''}")
+        unchecked, is_forbidden = unchecked_musts(report), owed(report) or forbidden_gaps(report)
+        why = _reasons if is_forbidden or conforms_in_part(report) else lambda results: ""
+        parts.append(f"{counted(len(unchecked), 'MUST rule')} not checked{why(unchecked)}")
+        if partly := partly_checked_musts(report):
+            parts.append(f"{len(partly)} checked in part{why(partly)}")
+        parts += map(one_line, report.gaps)
+        if is_forbidden:
+            parts.append("which --require-all forbids")
         parts += [f"`{name}` not declared" for name in SYSTEMS if name not in report.backend.capabilities]
     return ", ".join(parts)
+
+
+def _reasons(results: list[RuleResult]) -> str:
+    """Without the count of scenarios that a reason may end with."""
+    reasons = list(dict.fromkeys(one_line(each.partition(" for ")[0], 80) for each in by_reason(results)))
+    if len(reasons) > _MOST_REASONS:
+        reasons[_MOST_REASONS:] = [f"{len(reasons) - _MOST_REASONS} more"]
+    return f" ({'; '.join(reasons)})" if reasons else ""
