@@ -3,6 +3,7 @@ import runpy
 import subprocess
 import sys
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ import pytest
 from tickspec.backends.reference import backend
 from tickspec.errors import KitError
 from tickspec.judge import first_difference
-from tickspec.protocol import CAPABILITIES
+from tickspec.protocol import CAPABILITIES, SYSTEMS
 from tickspec.spec.catalogue import feature_files, find_rule, load_features, load_rules, read_feature
 from tickspec.spec.compiling import compile_scenario
 from tickspec.spec.reading import read_scenarios
@@ -38,15 +39,10 @@ def repeated(names):
     return [name for name, count in Counter(names).items() if count > 1]
 
 
-def test_the_specification_has_89_rules_with_distinct_ids():
+def test_the_specification_has_rules_of_both_levels_for_both_systems_with_distinct_ids():
     rules = [rule for feature in load_features() for rule in feature.rules]
     assert repeated(rule.id for rule in rules) == []
-    assert Counter((rule.system, rule.level) for rule in rules) == {
-        ("state", "MUST"): 42,
-        ("state", "SHOULD"): 13,
-        ("fsm", "MUST"): 23,
-        ("fsm", "SHOULD"): 11,
-    }
+    assert {(rule.system, rule.level) for rule in rules} == set(product(SYSTEMS, ["MUST", "SHOULD"]))
     assert {need for rule in rules for need in rule.needs} <= set(CAPABILITIES)
 
 

@@ -50,8 +50,10 @@ def assert_reads_back(case):
 
 
 def modelled(system, commands, *, must=False):
-    draft = predict(SYSTEMS[system].model, AllowedBehaviour(situations=ALL_SITUATIONS), commands)
-    return Case(draft.commands, [each.must() if must else each.expectation() for each in draft.predictions])
+    predicted = predict(SYSTEMS[system].model, AllowedBehaviour(situations=ALL_SITUATIONS), commands)
+    return Case(
+        predicted.commands, [each.must() if must else each.expectation() for each in predicted.predictions]
+    )
 
 
 def steps_of(text):

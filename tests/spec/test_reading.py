@@ -94,6 +94,12 @@ def test_backgrounds_outlines_and_tags():
     assert scenarios[3].steps[-1].text == '"a|b" is requested for "<other>"'
 
 
+@pytest.mark.parametrize("heading", ["dt (s)", "a+", "[", "v.1", "two words"])
+def test_a_column_may_have_any_heading(heading):
+    text = feature(f'Given a function "<{heading}> <vx1>"\nExamples:\n| {heading} |\n| f |')
+    assert compiled_text(text).case.commands == [{"op": "hook", "hook": "f <vx1>"}]
+
+
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [

@@ -7,7 +7,7 @@ from textwrap import dedent
 
 from tickspec.errors import KitError
 from tickspec.protocol import SYSTEMS
-from tickspec.spec.document import Feature, Rule
+from tickspec.spec.document import Feature, Rule, Scenario
 from tickspec.spec.parsing import Node, parse_feature, scenarios_in
 
 NEEDS_TAG = "@needs-"
@@ -47,11 +47,16 @@ def find_rule(id: str) -> Rule:
 def read_feature(text: str, path: str) -> Feature:
     """One file of the specification. `path` starts with the folder of its system."""
     node, system = parse_feature(text, f"features/{path}"), path.partition("/")[0]
-    rules = tuple(_rule(child, system, f"features/{path}") for child in node["children"])
+    scenarios = list(scenarios_in(node, f"features/{path}", _first_tag))
+    rules = tuple(_rule(child, scenarios, system, f"features/{path}") for child in node["children"])
     return Feature(node["name"], system, dedent(node["description"]).strip(), rules)
 
 
-def _rule(child: Node, system: str, path: str) -> Rule:
+def _first_tag(tags: list[Node]) -> str | None:
+    return next((tag["name"].removeprefix("@") for tag in tags), None)
+
+
+def _rule(child: Node, all_scenarios: list[Scenario], system: str, path: str) -> Rule:
     [(kind, node)] = child.items()
     where = f"{path}:{node['location']['line']}"
     if kind != "rule":
@@ -63,7 +68,7 @@ def _rule(child: Node, system: str, path: str) -> Rule:
         )
     id = tags[0].removeprefix("@")
     text, _, reason = " ".join(node["description"].split()).partition(f" {REASON_LEAD}")
-    scenarios = tuple(scenarios_in(node, path, lambda tags: id))
+    scenarios = tuple(each for each in all_scenarios if each.rule == id)
     if not (reason and scenarios):
         raise KitError(f"{where}: Give {id} its text, a paragraph that starts with `Why:`, and a scenario.")
     needs = (system, *(tag.removeprefix(NEEDS_TAG) for tag in tags[2:]))

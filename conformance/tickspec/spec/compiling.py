@@ -71,10 +71,7 @@ class _Compiler:
             record = self._names.complete(phrase, record)
         if "behaviour" in phrase.paths:
             self._make_function(record)
-        handler: Callable[[Record], None] = getattr(
-            self, "_" + record.pop("step", "command").replace(" ", "_")
-        )
-        handler(record)
+        _HANDLERS[record.pop("step", "command")](self, record)
 
     def check_scripts(self) -> None:
         """A script may mention what a later step makes, so this comes last."""
@@ -209,3 +206,20 @@ class _Compiler:
 
     def _trace(self, record: Record) -> None:
         self._claim("calls", {"trace": read_trace(self.step.doc_string or "", self._names)})
+
+
+_HANDLERS: dict[str, Callable[[_Compiler, Record], None]] = {
+    "command": _Compiler._command,
+    "change": _Compiler._change,
+    "world": _Compiler._world,
+    "dispose": _Compiler._dispose,
+    "scoped": _Compiler._scoped,
+    "unbound name": _Compiler._unbound_name,
+    "state hook": _Compiler._state_hook,
+    "guard": _Compiler._guard,
+    "result": _Compiler._result,
+    "failure": _Compiler._failure,
+    "call": _Compiler._call,
+    "calls": _Compiler._calls,
+    "trace": _Compiler._trace,
+}

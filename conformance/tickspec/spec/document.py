@@ -27,6 +27,8 @@ class Scenario:
     steps: tuple[Step, ...]
     path: str
     line: int
+    written_name: str = ""
+    """The name in the file, which the rows of an outline share."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from tickspec.judge import ANYTHING, Case, Expectation
 from tickspec.protocol import Command
-from tickspec.protocol.declarations import RUNS_HOOKS, names_used
+from tickspec.protocol.declarations import COMMANDS, RUNS_HOOKS, names_used
 from tickspec.spec.document import Step
 from tickspec.spec.steps.known_names import KnownNames, Name
 from tickspec.spec.steps.phrase import Record, write_any
@@ -15,9 +15,6 @@ from tickspec.spec.steps.text import as_json
 from tickspec.spec.steps.traces import TraceWriter, whole_call
 from tickspec.spec.steps.vocabulary import CLAIMS, COMPARISONS, STEPS
 
-_GIVEN_COMMANDS = frozenset(
-    {"define", "world", "app", "hook", "subscribe", "spawn", "system", "machine", "twin", "listen"}
-)
 _MOST_TIMES = 9999
 
 
@@ -40,6 +37,12 @@ def definition_records(machine: Command) -> Iterator[Record]:
 
 def write_step(record: Record, names: KnownNames) -> str:
     return write_any(STEPS, record, names.implied(record)) or f"the command {as_json(record)} is sent"
+
+
+def _keyword_for(op: str) -> str:
+    """What makes a thing is a Given. An install makes only its disposer, and a snapshot only reads."""
+    makes_a_thing = COMMANDS[op].creates and not COMMANDS[op].only_reads and op != "install"
+    return "Given" if makes_a_thing else "When"
 
 
 def _spelt_out(every: list[Command]) -> set[str | Name]:
@@ -84,9 +87,7 @@ class _Narrator:
             told: Sequence[Command] = self._commands[at : at + count]
         else:
             record, told, doc_string = self._record(at)
-            self._say(
-                "Given" if op in _GIVEN_COMMANDS else "When", write_step(record, self._names), doc_string
-            )
+            self._say(_keyword_for(op), write_step(record, self._names), doc_string)
         for each in told:
             self._names.note(each)
         self._tell_claims(at + len(told) - 1)

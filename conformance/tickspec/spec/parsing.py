@@ -1,11 +1,12 @@
 """From Gherkin text to scenarios, for the specification's files and for a user's."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from gherkin.errors import CompositeParserException
 from gherkin.parser import Parser
+from gherkin.pickles.compiler import Compiler
 
 from tickspec.errors import KitError
 from tickspec.spec.document import Scenario, Step
@@ -34,67 +35,62 @@ def parse_feature(text: str, path: str) -> Node:
     if "feature" not in document:
         raise KitError(f"{path}:1: The file is empty. Start it with `Feature:`, then add a `Scenario:`.")
     feature: Node = document["feature"]
-    return feature
-
-
-def scenarios_in(
-    parent: Node, path: str, find_rule: RuleFinder, tags: Sequence[Node] = (), background: Sequence[Step] = ()
-) -> Iterator[Scenario]:
-    """Those of a feature or of a rule, which inherits `tags` and `background`."""
-    tags = [*tags, *parent["tags"]]
-    for child in parent["children"]:
-        if "background" in child:
-            background = [*background, *_steps(child["background"], path, {})]
-        elif "rule" in child:
-            yield from scenarios_in(child["rule"], path, find_rule, tags, background)
-        else:
-            node = child["scenario"]
-            for name, line, row, own_tags in _runs(node, path):
-                steps = _steps(node, path, row)
-                rule = find_rule([*tags, *node["tags"], *own_tags])
-                yield Scenario(name, rule, (*background, *steps) if steps else (), path, line)
-
-
-def _runs(scenario: Node, path: str) -> Iterator[tuple[str, int, dict[str, str], list[Node]]]:
-    """The name, line, values and tags of a scenario, or of each row of an outline."""
-    if not scenario["examples"]:
-        yield scenario["name"], scenario["location"]["line"], {}, []
-    for examples in scenario["examples"]:
-        if not examples["tableBody"]:
-            line = examples["location"]["line"]
+    for kind, node in sections(feature):
+        if kind == "examples" and not node["tableBody"]:
+            line = node["location"]["line"]
             raise KitError(
                 f"{path}:{line}: These examples have no rows. Add a heading row and one of values."
             )
-        headings = [cell["value"] for cell in examples["tableHeader"]["cells"]]
-        for cells in examples["tableBody"]:
-            row = dict(zip(headings, (cell["value"] for cell in cells["cells"]), strict=True))
-            name = _filled(scenario["name"], row)
-            if name == scenario["name"]:
-                name += f" ({', '.join(row.values())})"
-            yield name, cells["location"]["line"], row, examples["tags"]
+    return feature
 
 
-def _filled(text: str, row: dict[str, str]) -> str:
-    return re.sub(r"<([^<>]*)>", lambda found: row.get(found[1], found[0]), text) if row else text
+def sections(node: Node, kind: str = "feature") -> Iterator[tuple[str, Node]]:
+    """The feature and each rule, background, scenario and examples in it, in the order of the file."""
+    yield kind, node
+    for child in node.get("children", ()):
+        [(inner_kind, inner)] = child.items()
+        yield from sections(inner, inner_kind)
+    for examples in node.get("examples", ()):
+        yield "examples", examples
 
 
-def _steps(node: Node, path: str, row: dict[str, str]) -> list[Step]:
-    # To Gherkin, a first step with a misspelt keyword is a description, and would be passed over.
-    for lost in _MISSPELT_KEYWORD.finditer(node["description"]):
-        if not lost[0].rstrip().endswith("."):
-            raise KitError(
-                f"{path}:{node['location']['line']}: {lost[0].strip()!r} is not read as a step. "
-                f"Start it with `{lost[1].capitalize()}` and a space. If it is prose, end it with a dot."
-            )
-    for step in node["steps"]:
-        if "dataTable" in step:
-            raise KitError(f"{path}:{step['location']['line']}: No step takes a table. Remove it.")
-    return [
-        Step(
-            step["keyword"].strip(),
-            _filled(step["text"], row),
-            step["location"]["line"],
-            _filled(step["docString"]["content"], row) if "docString" in step else None,
+def scenarios_in(feature: Node, path: str, find_rule: RuleFinder) -> Iterator[Scenario]:
+    """Gherkin's compiler applies backgrounds, outlines and tags, and refers to the file's nodes by id."""
+    nodes = {
+        each["id"]: each
+        for _, node in sections(feature)
+        for each in (node, *node.get("tags", ()), *node.get("steps", ()), *node.get("tableBody", ()))
+        if "id" in each
+    }
+    for node in nodes.values():
+        for lost in _MISSPELT_KEYWORD.finditer(node["description"] if "steps" in node else ""):
+            if not lost[0].rstrip().endswith("."):
+                raise KitError(
+                    f"{path}:{node['location']['line']}: {lost[0].strip()!r} is not read as a step. "
+                    f"Start it with `{lost[1].capitalize()}` and a space. If it is prose, end it with a dot."
+                )
+        if "dataTable" in node:
+            raise KitError(f"{path}:{node['location']['line']}: No step takes a table. Remove it.")
+        # The compiler takes a column's heading for a regular expression.
+        for cell in node["tableHeader"]["cells"] if "tableHeader" in node else ():
+            cell["value"] = re.sub(r"[\\.^$*+?{}\[\]|()]", r"\\\g<0>", cell["value"])
+    document: Any = {"feature": feature, "uri": path}
+    pickles: list[Any] = Compiler().compile(document)
+    for pickle in pickles:
+        written, *rows = (nodes[id] for id in pickle["astNodeIds"])
+        name = pickle["name"]
+        if rows and name == written["name"]:
+            name += f" ({', '.join(cell['value'] for cell in rows[0]['cells'])})"
+        yield Scenario(
+            name,
+            find_rule([nodes[tag["astNodeId"]] for tag in pickle["tags"]]),
+            tuple(_step(step, nodes[step["astNodeIds"][0]]) for step in pickle["steps"]),
+            path,
+            (rows[0] if rows else written)["location"]["line"],
+            written["name"],
         )
-        for step in node["steps"]
-    ]
+
+
+def _step(compiled: Node, written: Node) -> Step:
+    doc_string = compiled.get("argument", {}).get("docString", {}).get("content")
+    return Step(written["keyword"].strip(), compiled["text"], written["location"]["line"], doc_string)
