@@ -38,8 +38,36 @@ def test_a_scenario_becomes_commands_and_expectations():
         ({"op": "frame", **world}, {"thrown": {"tag": "disk full"}, "trace": [{"hook": "save"}]}),
         ({"op": "current", **world, "state": "Level"}, {"value": "play"}),
     ]
-    assert [step.line for step in each.judged_by] == [3, 4, 4, 5, 5, 5, 8, 7]
+    assert [planned.step.line for planned in each.plan] == [3, 4, 4, 5, 5, 5, 6, 7]
     assert each.needs == {"state", "throw"}
+
+
+THROWS = {"thrown": {"tag": "x"}}
+CALLED = {"trace": [{"hook": "f"}]}
+
+
+@pytest.mark.parametrize(
+    ("claims", "outcomes", "wrong"),
+    [
+        (['it throws "x"', 'only "f" is called'], [THROWS | CALLED, {"value": "menu"}], None),
+        (['it throws "x"', 'only "f" is called'], [THROWS, {"value": "menu"}], (5, 'only "f" is called')),
+        (['it throws "x"', 'only "f" is called'], [CALLED, {"value": "menu"}], (5, 'it throws "x"')),
+        (['it throws "x"'], [{}, {"value": "play"}], (6, '"Level" is "menu"')),
+        (['only "f" is called'], [THROWS | CALLED, {"value": "play"}], (5, "a frame runs")),
+        (['it throws "x"'], [], (5, "a frame runs")),
+        (['it throws "x"'], [THROWS], (6, '"Level" is "menu"')),
+    ],
+)
+def test_the_first_step_that_is_wrong_is_named(claims, outcomes, wrong):
+    steps = ['And a callback "f" on exiting "menu"', "When a frame runs", 'Then "Level" is "menu"']
+    each = compiled(LEVEL + "\n".join([*steps, *(f"And {claim}" for claim in claims)]))
+    found = each.first_failure([{}] * 5 + outcomes)
+    assert (found and (found[0], found[1].text)) == wrong
+
+
+def test_the_world_that_a_fact_makes_is_not_what_a_claim_is_about():
+    each = compiled(LEVEL + LEVEL + 'Then "Level" is "menu"\nAnd it throws an error')
+    assert each.case.expected == [{}, {"thrown": {}}, {}, {}, {"value": "menu"}]
 
 
 def test_hooks_and_guards_become_part_of_their_machine():
@@ -175,13 +203,13 @@ WRITTEN = [step for rule in load_rules().values() for each in rule.scenarios for
 
 @settings(max_examples=200, deadline=None, derandomize=True, database=None)
 @given(st.lists(st.sampled_from(WRITTEN), max_size=8), st.text('"\\, \nab1', max_size=3), st.integers(0, 80))
-def test_any_jumble_of_steps_compiles_or_is_explained(steps, noise, place):
+def test_any_sequence_of_damaged_steps_compiles_or_is_explained(steps, noise, place):
     damaged = [
         Step(s.keyword, s.text[:place] + noise + s.text[place:], s.line, s.doc_string) for s in steps[-1:]
     ]
     try:
-        each = compile_scenario(Scenario("A jumble", None, (*steps[:-1], *damaged), "mine.feature", 1))
+        each = compile_scenario(Scenario("Damaged", None, (*steps[:-1], *damaged), "mine.feature", 1))
     except KitError as error:
         assert str(error).startswith("mine.feature:")  # noqa: PT017
     else:
-        assert len(each.case.commands) == len(each.case.expected) == len(each.judged_by)
+        assert len(each.case.commands) == len(each.case.expected) == len(each.plan)

@@ -6,7 +6,6 @@ import pytest
 
 from tests.spec.outcomes import draw_outcomes
 from tickspec.backends.reference import backend
-from tickspec.judge import first_difference
 from tickspec.model.base import AllowedBehaviour
 from tickspec.model.case_builder import predict
 from tickspec.spec.catalogue import load_rules
@@ -31,8 +30,8 @@ def predicted(rule, each, capabilities=None):
 
 
 def failing_step(each, outcomes):
-    at = first_difference(each.case, outcomes)
-    return None if at is None else (each.scenario.name, each.judged_by[at].text, outcomes[at])
+    found = each.first_failure(outcomes)
+    return found and (each.scenario.name, found[1].text, outcomes[found[0]])
 
 
 @every_rule

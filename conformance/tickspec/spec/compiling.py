@@ -1,7 +1,6 @@
 """From a scenario's steps to commands and expectations."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 
 from tickspec.errors import KitError
@@ -9,53 +8,55 @@ from tickspec.judge import ANYTHING, AnyOrder, Case, Expectation
 from tickspec.protocol import Command
 from tickspec.protocol.declarations import RUNS_HOOKS, names_used
 from tickspec.protocol.needs import capabilities_needed
-from tickspec.spec.document import CompiledScenario, Scenario, Step
+from tickspec.spec.document import Aspect, CompiledScenario, PlannedCommand, Scenario, Step
 from tickspec.spec.steps.known_names import KnownNames, Name, word_for
 from tickspec.spec.steps.phrase import Record, read_any
 from tickspec.spec.steps.results import compared_value, read_failure
 from tickspec.spec.steps.scripts import read_behaviour, takes_doc_string
 from tickspec.spec.steps.text import FIRST_WORLD, StepError, as_json, normalise
 from tickspec.spec.steps.traces import read_trace, whole_call
-from tickspec.spec.steps.vocabulary import CLAIMS, STEPS
+from tickspec.spec.steps.vocabulary import CLAIMS, DEFINITION_STEPS, STEPS
 
 
 def compile_scenario(scenario: Scenario) -> CompiledScenario:
-    compiler = _Compiler()
+    compiler = StepCompiler()
     try:
-        for step in scenario.steps:
-            compiler.take(step)
-        compiler.check_scripts()
+        compiler.take_all(scenario.steps)
     except StepError as error:
         raise KitError(f"{scenario.path}:{compiler.step.line}: {error}") from error
-    if not compiler.sent:
-        raise KitError(
-            f"{scenario.path}:{scenario.line}: The scenario {as_json(scenario.name)} has no steps to run. "
-            "Add some, each starting with Given, When, Then or And."
-        )
-    case = Case([each.command for each in compiler.sent], [each.expected for each in compiler.sent])
-    judged_by = tuple(each.step for each in compiler.sent)
-    return CompiledScenario(scenario, case, capabilities_needed(case.commands), judged_by)
+    if not compiler.plan:
+        raise KitError(no_steps_message(scenario))
+    case = Case([each.command for each in compiler.plan], [each.expected for each in compiler.plan])
+    return CompiledScenario(scenario, case, capabilities_needed(case.commands), tuple(compiler.plan))
 
 
-@dataclass
-class _Sent:
-    command: Command
-    expected: Record
-    step: Step
+def no_steps_message(scenario: Scenario) -> str:
+    return (
+        f"{scenario.path}:{scenario.line}: The scenario {as_json(scenario.name)} has no steps to run. "
+        "Add some, each starting with Given, When, Then or And."
+    )
 
 
-class _Compiler:
+class StepCompiler:
+    """Takes one step at a time, and raises `StepError` for one that cannot be used."""
+
     step: Step
     """The one being compiled."""
 
     def __init__(self) -> None:
-        self.sent: list[_Sent] = []
-        self._names = KnownNames()
-        self._subject: list[_Sent] = []
+        self.plan: list[PlannedCommand] = []
+        self.subject: list[PlannedCommand] = []
         """What "it" and "the calls" are about: the commands of the latest step that was no fact."""
-        self._claimed: set[str] = set()
+        self.is_defining = False
+        """Whether the last command is a machine that may still get hooks and guards."""
+        self._names = KnownNames()
         self._unbound: set[str] = set()
         self._mentions: list[tuple[Name, Step]] = []
+
+    def take_all(self, steps: Iterable[Step]) -> None:
+        for step in steps:
+            self.take(step)
+        self.check_scripts()
 
     def take(self, step: Step) -> None:
         self.step = step
@@ -68,7 +69,7 @@ class _Compiler:
                 else "This step takes no doc string. Remove it."
             )
         if phrase not in CLAIMS:
-            record = self._names.complete(phrase, record)
+            record = self._names.complete(record, phrase.paths, phrase.shown)
         if "behaviour" in phrase.paths:
             self._make_function(record)
         _HANDLERS[record.pop("step", "command")](self, record)
@@ -89,23 +90,27 @@ class _Compiler:
 
     # Steps that send commands
 
-    def _send(self, command: Command, expected: Record | None = None) -> _Sent:
+    def _send(self, command: Command, expected: Record | None = None) -> PlannedCommand:
         used = list(names_used(command))
         if ("world", FIRST_WORLD) in used and not self._names.made["world"]:
+            subject = self.subject
             self._world({"world": FIRST_WORLD})
+            self.subject = subject
         for name in used:
             self._require(name)
         self._names.note(command)
         usual = {"trace": ANYTHING} if command["op"] in RUNS_HOOKS else {}
-        self.sent.append(_Sent(command, expected or usual, self.step))
-        return self.sent[-1]
+        self.plan.append(PlannedCommand(command, expected or usual, self.step))
+        self.is_defining = command["op"] == "machine"
+        return self.plan[-1]
 
     def _act(self, command: Command, times: int = 1) -> None:
-        self._subject, self._claimed = [self._send(dict(command)) for _ in range(times)], set()
+        self.subject = [self._send(dict(command)) for _ in range(times)]
 
     def _make_function(self, record: Record) -> None:
         """A step that names a new function makes it. One that names a known one may change it."""
         name, behaviour, step = record["hook"], record.pop("behaviour", None), record.get("step")
+        extends_machine = self.is_defining and step in DEFINITION_STEPS
         if step == "change":
             self._require(("hook", name))
         if behaviour is None and record.get("op") != "hook" and self._names.has(("hook", name)):
@@ -115,13 +120,14 @@ class _Compiler:
             (used, self.step) for action in script.get("do", ()) for used in names_used(action)
         ]
         self._send({"op": "hook", "hook": name, **script})
-        if step in ("state hook", "guard"):
-            self.sent.insert(-1, self.sent.pop())
+        if extends_machine:
+            self.plan.insert(-1, self.plan.pop())
+            self.is_defining = True
 
     def _command(self, record: Record) -> None:
         if "compared" in record:
             how, count = record.pop("compared"), record.pop("count", 1)
-            record["value"] = compared_value(record, how, count, [each.command for each in self.sent])
+            record["value"] = compared_value(record, how, count, [each.command for each in self.plan])
             if record["value"] is None:
                 raise StepError(
                     f"There is no such {record['op']} to compare with. Read it in an earlier step."
@@ -138,7 +144,7 @@ class _Compiler:
             self._act(record, times)
 
     def _change(self, record: Record) -> None:
-        self._subject, self._claimed = self.sent[-1:], set()
+        self.subject = self.plan[-1:]
 
     def _world(self, record: Record) -> None:
         self._act({"op": "world", **record})
@@ -157,11 +163,13 @@ class _Compiler:
         self._unbound.add(record["name"])
 
     def _definition(self) -> Command:
-        if not self.sent or self.sent[-1].command["op"] != "machine" or self._claimed:
+        """A machine is built by the last step of its definition."""
+        if not self.is_defining:
             raise StepError(
                 "Hooks and guards are part of a definition. Put this step right after `a machine`."
             )
-        return self.sent[-1].command
+        self.plan[-1].step = self.step
+        return self.plan[-1].command
 
     def _state_hook(self, record: Record) -> None:
         states = self._definition().get("states", ())
@@ -178,16 +186,14 @@ class _Compiler:
 
     # Steps that say what the latest of those comes to
 
-    def _claim(self, aspect: str, expected: Record) -> None:
-        if not self._subject:
+    def _claim(self, aspect: Aspect, expected: Record) -> None:
+        if not self.subject:
             raise StepError("Nothing has been done yet that this could be about. Put a `When` step first.")
-        if aspect in self._claimed:
+        if aspect in self.subject[0].claims:
             raise StepError(f"An earlier step has given the {aspect} already. Say it all in one step.")
-        self._claimed.add(aspect)
-        for each in self._subject:
-            # A failure is the greater surprise, so the step that states it keeps the blame.
-            if aspect == "result" or not each.expected.keys() - {"trace"}:
-                each.step = self.step
+        self.is_defining = False
+        for each in self.subject:
+            each.claims[aspect] = self.step
             each.expected.update(expected)
 
     def _result(self, record: Record) -> None:
@@ -208,18 +214,18 @@ class _Compiler:
         self._claim("calls", {"trace": read_trace(self.step.doc_string or "", self._names)})
 
 
-_HANDLERS: dict[str, Callable[[_Compiler, Record], None]] = {
-    "command": _Compiler._command,
-    "change": _Compiler._change,
-    "world": _Compiler._world,
-    "dispose": _Compiler._dispose,
-    "scoped": _Compiler._scoped,
-    "unbound name": _Compiler._unbound_name,
-    "state hook": _Compiler._state_hook,
-    "guard": _Compiler._guard,
-    "result": _Compiler._result,
-    "failure": _Compiler._failure,
-    "call": _Compiler._call,
-    "calls": _Compiler._calls,
-    "trace": _Compiler._trace,
+_HANDLERS: dict[str, Callable[[StepCompiler, Record], None]] = {
+    "command": StepCompiler._command,
+    "change": StepCompiler._change,
+    "world": StepCompiler._world,
+    "dispose": StepCompiler._dispose,
+    "scoped": StepCompiler._scoped,
+    "unbound name": StepCompiler._unbound_name,
+    "state hook": StepCompiler._state_hook,
+    "guard": StepCompiler._guard,
+    "result": StepCompiler._result,
+    "failure": StepCompiler._failure,
+    "call": StepCompiler._call,
+    "calls": StepCompiler._calls,
+    "trace": StepCompiler._trace,
 }

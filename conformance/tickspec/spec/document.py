@@ -1,11 +1,16 @@
 """The specification as the rest of the kit sees it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
-from tickspec.judge import Case
+from tickspec.judge import ANYTHING, Case, Expectation, matches
+from tickspec.protocol import Command, Outcome
 
 Level = Literal["MUST", "SHOULD"]
+Aspect = Literal["result", "calls"]
+"""The two parts of an outcome that a step may be about."""
+ASPECTS: tuple[Aspect, ...] = ("result", "calls")
 
 
 @dataclass(frozen=True)
@@ -56,10 +61,50 @@ class Feature:
     rules: tuple[Rule, ...]
 
 
+@dataclass
+class PlannedCommand:
+    """A command, what it must come to, and the steps that say so."""
+
+    command: Command
+    expected: dict[str, Expectation]
+    step: Step
+    """The one that sends it."""
+    claims: dict[Aspect, Step] = field(default_factory=dict)
+
+    def step_for(self, aspect: Aspect) -> Step:
+        """Where no later step says otherwise, the one that sends a command says that it succeeds."""
+        return self.claims.get(aspect, self.step)
+
+    def holds(self, aspect: Aspect, got: Outcome, earlier: Sequence[Outcome]) -> bool:
+        if aspect == "result":
+            return matches({**self.expected, "trace": ANYTHING}, got, earlier)
+        return matches({"trace": self.expected.get("trace")}, {"trace": got.get("trace")}, earlier)
+
+
 @dataclass(frozen=True)
 class CompiledScenario:
     scenario: Scenario
     case: Case
     needs: frozenset[str]
-    judged_by: tuple[Step, ...]
-    """For each command, the step that states its expectation, or else the step that sends it."""
+    plan: tuple[PlannedCommand, ...]
+
+    @property
+    def judged_by(self) -> list[Step]:
+        """For each command, the step that states its expectation, or else the step that sends it."""
+        return [each.claims.get("result") or each.step_for("calls") for each in self.plan]
+
+    def first_failure(self, outcomes: Sequence[Outcome]) -> tuple[int, Step] | None:
+        """The first step that is wrong, with the index of the command that shows it.
+
+        Fewer outcomes than commands mean that the backend crashed or hung on the next one.
+        """
+        wrong = [
+            (at, planned.step_for(aspect))
+            for at, (planned, got) in enumerate(zip(self.plan, outcomes, strict=False))
+            if not matches(planned.expected, got, outcomes)
+            for aspect in ASPECTS
+            if not planned.holds(aspect, got, outcomes)
+        ]
+        if len(outcomes) < len(self.plan):
+            wrong.append((len(outcomes), self.plan[len(outcomes)].step))
+        return min(wrong, key=lambda each: each[1].line, default=None)

@@ -7,7 +7,7 @@ from typing import Any
 
 from tickspec.protocol import Command
 from tickspec.protocol.declarations import COMMANDS, names_made
-from tickspec.spec.steps.phrase import Phrase, Record
+from tickspec.spec.steps.phrase import Record
 from tickspec.spec.steps.text import FIRST_WORLD, StepError
 
 Name = tuple[str, str]
@@ -55,15 +55,15 @@ class KnownNames:
     def has(self, name: Name) -> bool:
         return name[1] in self.made[name[0]]
 
-    def complete(self, phrase: Phrase, record: Record) -> Record:
-        """The record, with what its step has left unsaid."""
+    def complete(self, record: Record, keys: Collection[str], usage: str) -> Record:
+        """The record, with those of the keys that it has left unsaid. `usage` shows how to give them."""
         full = dict(record)
         for key in _IMPLIABLE:
-            if key in phrase.paths and key not in full:
+            if key in keys and key not in full:
                 full[key] = self._default(key, full)
                 if full[key] is None:
                     kind = _KIND_OF_KEY.get(key, key)
-                    why = f"there are several. Name one: {phrase.shown}"
+                    why = f"there are several. Name one: {usage}"
                     if not self.made[kind] or key == "initial":
                         why = "there is none yet. Make one first."
                     raise StepError(f"This step does not say which {word_for(kind)} it means, and {why}")

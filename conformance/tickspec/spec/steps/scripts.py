@@ -26,7 +26,7 @@ def read_behaviour(behaviour: str, doc_string: str, names: KnownNames) -> Record
     for place, line in enumerate(lines, 1):
         phrase, record = read_any((*ACTIONS, *ENDINGS), line, "action")
         if phrase in ACTIONS:
-            action = names.complete(phrase, record)
+            action = names.complete(record, phrase.paths, phrase.shown)
             names.note(action)
             script.setdefault("do", []).append(action)
         elif place < len(lines):

@@ -90,6 +90,9 @@ FSM_STEPS = (
     _op("go", f"{_MACHINE} is sent to {{to}}{_WITH}", "`go`"),
 )
 
+DEFINITION_STEPS = ("state hook", "guard")
+"""These add to the machine that the step before them has begun."""
+
 FUNCTION_STEPS = (
     _op("hook", f"a function {{hook}}{_THAT}", "Makes a function, and registers it nowhere."),
     _step("change", "{hook} now {behaviour:words}", "Changes what a function does."),
