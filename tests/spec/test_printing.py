@@ -154,5 +154,5 @@ def test_control_characters_and_foreign_keywords_of_a_user_are_made_plain():
     text = feature('Soit a function\t"\x1b[31m"').replace("Feature", "# language: fr\nFonctionnalité")
     original = compiled_text(text.replace("Scenario: A try", "Scénario: \x1b"))
     printed = scenario_as_gherkin(original.scenario, None)
-    assert printed.endswith('  Scenario: \\u001b\n    * a function "\\u001b[31m"\n')
+    assert printed.endswith('  Scenario: \\u001b\n    Given a function "\\u001b[31m"\n')
     assert compiled_text(printed).case == original.case

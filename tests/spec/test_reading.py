@@ -111,8 +111,6 @@ def test_a_column_may_have_any_heading(heading):
         (feature("Given a frame runs\nwhen a frame runs"), r"mine.feature:4: Gherkin does not allow 'when"),
         (feature("Given a frame runs\n| a |\n| b | c |"), r"mine.feature:5: Gherkin does not allow"),
         (feature("Given a frame runs\n\x1b[31m"), r"does not allow '\\x1b\[31m'"),
-        (feature('given a function "f"\nWhen a frame runs'), r"mine.feature:2: .* Start it with `Given`"),
-        (feature("when a frame runs\nThen nothing is called"), r"mine.feature:2: .* Start it with `When`"),
         (feature("Given a frame runs\n  | a |"), r"mine.feature:3: No step takes a table"),
         (feature("Given a frame runs\nExamples:\n| a |"), r"mine.feature:4: These examples have no rows"),
         ("@scope.exits\n" + feature("Given a frame runs"), r"mine.feature:1: .* Did you mean 'scope.exit'"),
@@ -121,11 +119,6 @@ def test_a_column_may_have_any_heading(heading):
 def test_a_file_that_cannot_be_read_is_explained(text, complaint):
     with pytest.raises(KitError, match=complaint):
         read_scenarios(text, "mine.feature")
-
-
-def test_a_scenario_may_have_a_description():
-    text = feature("When the player waits, nothing happens.\n".lower() + "When a frame runs")
-    assert compiled_text(text).case.commands[-1]["op"] == "frame"
 
 
 def test_a_background_alone_makes_no_scenario():

@@ -15,17 +15,19 @@ Node = dict[str, Any]
 RuleFinder = Callable[[list[Node]], str | None]
 """Gives the id of the rule that some tags name, the innermost tag coming last."""
 
-_MISSPELT_KEYWORD = re.compile(r"^\s*(given|when|then)\b.*", re.IGNORECASE | re.MULTILINE)
+
+def lines_of(text: str) -> list[str]:
+    return re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
 
 
 def parse_feature(text: str, path: str) -> Node:
     """The `feature` of the Gherkin document."""
-    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    lines = lines_of(text)
     try:
-        document: Any = Parser().parse(text)
+        document: Any = Parser().parse("\n".join(lines))
     except CompositeParserException as errors:
         line = errors.errors[0].location["line"]
-        found = "".join(text.split("\n")[line - 1 : line]).strip()
+        found = "".join(lines[line - 1 : line]).strip()
         what = repr(found[:120]) if found else "the file to end"
         raise KitError(
             f"{path}:{line}: Gherkin does not allow {what} here. "
@@ -63,12 +65,6 @@ def scenarios_in(feature: Node, path: str, find_rule: RuleFinder) -> Iterator[Sc
         if "id" in each
     }
     for node in nodes.values():
-        for lost in _MISSPELT_KEYWORD.finditer(node["description"] if "steps" in node else ""):
-            if not lost[0].rstrip().endswith("."):
-                raise KitError(
-                    f"{path}:{node['location']['line']}: {lost[0].strip()!r} is not read as a step. "
-                    f"Start it with `{lost[1].capitalize()}` and a space. If it is prose, end it with a dot."
-                )
         if "dataTable" in node:
             raise KitError(f"{path}:{node['location']['line']}: No step takes a table. Remove it.")
         # The compiler takes a column's heading for a regular expression.

@@ -1,4 +1,4 @@
-"""Scenarios and cases as whole feature files, which `tickspec replay` can run."""
+"""Scenarios and cases as whole feature files, which `tickspec replay` and pytest-bdd can run."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,7 +11,7 @@ from tickspec.spec.narrating import narrate
 from tickspec.spec.steps.text import map_parts, visible
 
 _WIDTH = 100
-_ENGLISH_KEYWORDS = ("Given", "When", "Then", "And", "But")
+_OPENING_KEYWORDS = ("Given", "When", "Then")
 
 
 def scenario_as_gherkin(scenario: Scenario, rule: Rule | None) -> str:
@@ -23,7 +23,8 @@ def case_as_gherkin(case: Case, rule: Rule | None, name: str) -> str:
 
 
 def _feature(name: str, steps: Iterable[Step], rule: Rule | None) -> str:
-    scenario = [f"Scenario: {visible(name)}", *(f"  {line}" for step in steps for line in _step_lines(step))]
+    written = (line for place, step in enumerate(steps) for line in _step_lines(step, is_first=place == 0))
+    scenario = [f"Scenario: {visible(name)}", *_indented(written, 2)]
     if rule is None:
         lines = ["Feature: A scenario to replay", "", *_indented(scenario, 2)]
     else:
@@ -38,8 +39,11 @@ def _indented(lines: Iterable[str], spaces: int) -> list[str]:
     return [" " * spaces + line for line in lines]
 
 
-def _step_lines(step: Step) -> Iterator[str]:
-    yield f"{step.keyword if step.keyword in _ENGLISH_KEYWORDS else '*'} {_printable(step.text)}"
+def _step_lines(step: Step, *, is_first: bool) -> Iterator[str]:
+    # pytest-bdd refuses a scenario that starts with any other keyword.
+    allowed = _OPENING_KEYWORDS if is_first else (*_OPENING_KEYWORDS, "And", "But")
+    keyword = step.keyword if step.keyword in allowed else "Given" if is_first else "*"
+    yield f"{keyword} {_printable(step.text)}"
     if step.doc_string is not None:
         lines = [
             " " * (len(line) - len(line.lstrip())) + _printable(line)

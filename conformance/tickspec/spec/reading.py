@@ -4,12 +4,14 @@ from functools import partial
 
 from tickspec.errors import KitError
 from tickspec.spec.catalogue import find_rule, load_rules
+from tickspec.spec.descriptions import refuse_misread_lines
 from tickspec.spec.document import Scenario
 from tickspec.spec.parsing import Node, parse_feature, scenarios_in
 
 
 def read_scenarios(text: str, path: str) -> list[Scenario]:
     feature = parse_feature(text, path)
+    refuse_misread_lines(feature, text, path)
     scenarios = list(scenarios_in(feature, path, partial(_tagged_rule, path)))
     if not scenarios:
         line = feature["location"]["line"]

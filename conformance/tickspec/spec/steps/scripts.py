@@ -21,7 +21,7 @@ def read_behaviour(behaviour: str, doc_string: str, names: KnownNames) -> Record
         once, lines = behaviour.endswith("once:"), list(filter(None, map(normalise, doc_string.split("\n"))))
     else:
         once = behaviour.endswith(" once")
-        lines = _split(behaviour.removesuffix(" once").removesuffix(","))
+        lines = split_actions(behaviour)
     script: Record = {}
     for place, line in enumerate(lines, 1):
         phrase, record = read_any((*ACTIONS, *ENDINGS), line, "action")
@@ -36,7 +36,8 @@ def read_behaviour(behaviour: str, doc_string: str, names: KnownNames) -> Record
     return {**script, "once": True} if once else script
 
 
-def _split(actions: str) -> list[str]:
+def split_actions(behaviour: str) -> list[str]:
+    actions = behaviour.removesuffix(" once").removesuffix(",")
     masked = re.sub(QUOTED, lambda name: "_" * len(name[0]), actions, flags=re.DOTALL)
     return [actions[found.start(1) : found.end(1)] for found in re.finditer(r"(.+?)(?:, then |\Z)", masked)]
 
