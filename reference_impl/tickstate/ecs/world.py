@@ -21,8 +21,10 @@ class World(Runtime):
         self._components_of: dict[Entity, tuple[str, ...]] = {}
 
     def spawn(self, **components: object) -> Entity:
-        # A world that another process saved may be ahead of this process's numbers.
-        self._last_number = entity = Entity(max(next(_numbers), self._last_number + 1))
+        number = next(_numbers)
+        if number <= self._last_number:  # The world was saved by another process, which had counted further.
+            number = self._last_number + 1
+        self._last_number = entity = Entity(number)
         self._components_of[entity] = ()
         for name, value in components.items():
             self.add_component(entity, name, value)
@@ -67,7 +69,9 @@ class World(Runtime):
 
     def query(self, name: str, *others: str) -> list[tuple[Any, ...]]:
         """A row `(entity, *components)` for each entity that has them all. A copy: despawn as you go."""
-        rows: list[tuple[Any, ...]] = list(self._stores.get(name, {}).items())
+        if name not in self._stores:
+            return []
+        rows: list[tuple[Any, ...]] = list(self._stores[name].items())
         for other in others:
             store = self._stores.get(other, {})
             rows = [(*row, store[row[0]]) for row in rows if row[0] in store]

@@ -134,7 +134,7 @@ class FSM(OptionalStateType, Generic[C, S]):
         """Add `dt` to the time and call the state's `update`. If that asks for nothing, ask the guards."""
         if self._doing is not _IDLE:
             raise FSMError(f"Cannot update: the machine {self._doing}.")
-        if not 0.0 <= dt < _INFINITY:
+        if not (dt >= 0.0 and dt < _INFINITY):
             raise FSMError(f"dt must be finite and not negative, but is {dt!r}.")
         node, timer = self._node, self._timer
         timer.time += dt

@@ -48,6 +48,6 @@ def _add(token: StateToken[V], edge: Edge, variant: V, callback: StateCallback) 
 
 
 def call_back(world: Host, token: StateToken[V], edge: Edge, variant: V) -> None:
-    # A copy, since a callback may add or release callbacks.
-    for callback in list(token.registry.callbacks.get((token, edge, variant), {}).values()):
-        callback(world)
+    if callbacks := token.registry.callbacks.get((token, edge, variant)):
+        for callback in callbacks.copy().values():  # One may add or release callbacks.
+            callback(world)

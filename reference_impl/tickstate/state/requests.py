@@ -58,18 +58,16 @@ def variant_in(world: Host, token: StateToken[V], resource: str) -> V:
 
 
 def get_state(world: Host, token: StateToken[V]) -> Result[V, NotRegisteredError]:
-    return _read(world, token, token.state_resource)
+    if states_for(world, token) is None:
+        return Err(NotRegisteredError(token.name))
+    return Ok(variant_in(world, token, token.state_resource))
 
 
 def get_previous_state(world: Host, token: StateToken[V]) -> Result[V, NotRegisteredError]:
     """The variant before the last transition, or the default where there has been none."""
-    return _read(world, token, token.previous_state_resource)
-
-
-def _read(world: Host, token: StateToken[V], resource: str) -> Result[V, NotRegisteredError]:
     if states_for(world, token) is None:
         return Err(NotRegisteredError(token.name))
-    return Ok(variant_in(world, token, resource))
+    return Ok(variant_in(world, token, token.previous_state_resource))
 
 
 def set_next_state(
