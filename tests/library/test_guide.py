@@ -1,4 +1,5 @@
 import re
+import runpy
 
 import tickstate
 import tickstate.fsm
@@ -6,11 +7,12 @@ from tests.library.guide import GUIDE, guide_code
 from tests.requirements import require_module
 
 
-def test_the_guide_s_code_runs_and_its_assertions_hold(registry):
+def test_the_guide_s_code_runs_and_its_assertions_hold(registry, tmp_path):
     esper = require_module("esper")
     require_module("tcod.ecs")
+    (program := tmp_path / "guide.py").write_text(guide_code(), "utf-8")
     try:
-        exec(compile(guide_code(), GUIDE, "exec"), {"__name__": "guide"})
+        runpy.run_path(str(program), run_name="guide")
     finally:
         esper.clear_database()
     assert {"LevelId", "Weather"} <= registry.by_name.keys()
