@@ -173,6 +173,9 @@ Feature: Gameplay FSM: building and starting
   Rule: Starting enters the initial state
     `start` calls the initial state's `enter`, with no `from`.
 
+    Other readings pass some `from`, call it at the first update, or never. In all of them, `start` calls
+    no `update` and no guard.
+
     Why: A state can then count on its `enter`, however the machine came to be in it.
 
     Scenario: The sentry whistles as the shift begins
@@ -186,6 +189,8 @@ Feature: Gameplay FSM: building and starting
   @fsm.start-quiet @SHOULD
   Rule: Starting is no change
     `start` calls no change listener.
+
+    The other reading calls them for the initial state. In both, later transitions are heard as usual.
 
     Why: A listener is promised a `from`, and at the start there is none.
 

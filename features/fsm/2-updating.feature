@@ -79,6 +79,9 @@ Feature: Gameplay FSM: updates, time and guards
   Rule: An update counts its own dt first
     An update adds its `dt` first. So hooks and guards see it, and it counts even where the update throws.
 
+    Other readings add it later, or take it back after an error. In all of them, the time is one of those
+    two, and a snapshot gives the same as the machine.
+
     Why: A guard that waits for three seconds passes in the frame that reaches them, and not one later.
 
     Background:

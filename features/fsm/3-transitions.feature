@@ -180,6 +180,9 @@ Feature: Gameplay FSM: transitions
     `update` returning the current state is a request that does nothing: no hook or listener is called,
     the time runs on, and no guard is asked.
 
+    Other readings ask the guards, or leave the state and enter it again. In all of them, `update` has run
+    once, and a transition to another state runs whole and is heard.
+
     Why: It matches `go`, and lets a state hold off the guards until it has finished.
 
     Scenario: An attack is not interrupted
@@ -205,6 +208,9 @@ Feature: Gameplay FSM: transitions
   Rule: A guard to the current state wins and does nothing
     A guard whose target is the current state is asked like any other. If it passes it wins and does
     nothing. So a guard from `*` to `dead` neither enters `dead` again nor lets a later guard out of it.
+
+    Other readings skip the guard, go on to the next, or leave the state and enter it again. In all of
+    them, a transition to another state runs whole and is heard.
 
     Why: The dead should drop their loot once, and stay dead.
 

@@ -18,6 +18,9 @@ Feature: Gameplay FSM: inside a hook
     `go` from `update` transitions at once. If a transition ran, that ends the update: its return value
     is dropped and no guard is asked.
 
+    Other readings make that `go` wait, or let the update go on. In all of them, `update` runs once, each
+    transition has its `exit` and its `enter` at time 0, and each is heard once.
+
     Why: What the old state returns after it has been left is out of date.
 
     Background:
@@ -58,8 +61,8 @@ Feature: Gameplay FSM: inside a hook
   @fsm.go-in-enter @MUST @needs-fsm.reentrant
   Rule: A state may pass the machine on as it is entered
     After a single `go` from a transition's `enter`, the machine is in that `go`'s target when the outer
-    call returns. Each state entered has had one `enter`, and each state left, one `exit`. Whether the
-    inner `go` ran at once or waited is not judged.
+    call returns. Each state entered has had one `enter`, and each state left, one `exit`. That holds with
+    listeners too, and whatever the `go`'s context. Whether it ran at once or waited is not judged.
 
     Why: A state that only decides where to go next is common, and must work on any implementation.
 
@@ -107,6 +110,11 @@ Feature: Gameplay FSM: inside a hook
     name at once and then waits its turn, with its own context. Waiting targets are taken first in,
     first out, after the running transition's listeners and before the outer call returns; one that is
     by then the current state is dropped.
+
+    Other readings run it at once, keep only the last, give it the outer context, or refuse it from `exit`
+    or a listener. In all of them, the listeners hear the same as each other, and no hook gets a context
+    that no such call passed. Where every inner `go` is from `enter`, each transition has its `exit` and
+    its `enter`, and is heard once with its own ends.
 
     Why: No hook then runs inside another, and listeners hear of the changes in the order they happened.
 
@@ -212,6 +220,9 @@ Feature: Gameplay FSM: inside a hook
     An error from a hook, guard or listener comes out of the outer call. What had happened stands (an
     error in `exit` leaves the old state and its time; one in `enter` or a listener, the new state), the
     rest of that call and any waiting `go` are dropped, and the machine goes on working.
+
+    Other readings swallow the error, finish or undo the transition, or leave the machine unusable. In all
+    of them, `is` and a snapshot agree with the machine, and no other machine is changed.
 
     Why: One bad frame of one sentry should be seen, and should not freeze that sentry for good.
 

@@ -11,7 +11,8 @@ Feature: Gameplay FSM: change listeners
   @fsm.on-change @MUST
   Rule: Listeners hear of every transition
     Each transition, however caused, calls each listener once with `from`, `to` and the context, also
-    where one of them releases its own handle as it runs.
+    where one of them releases its own handle as it runs. After a `go` from `enter`, whether it ran at once
+    or waited, both transitions are heard, each with its own ends.
 
     Why: Animation and sound follow the machine without every state having to tell them.
 
@@ -65,6 +66,20 @@ Feature: Gameplay FSM: change listeners
       When the machine is sent to "chase"
       Then the calls are "animate", "tutorial", "log" in any order
 
+    Scenario: A state that passes the machine on is heard of too
+      Given a hook "decide" on entering "chase" that sends the machine to "search"
+      When the machine is started
+      Given a listener "animate"
+      When the machine is sent to "chase"
+      Then the calls are:
+        """
+        in any order:
+          - "decide" is called from "patrol"
+          - it sends the machine to "search"
+          - "animate" is called from "patrol" to "chase"
+          - "animate" is called from "chase" to "search"
+        """
+
   @fsm.on-change-unsubscribe @MUST
   Rule: A released listener is not called again
     After the first release of its handle, a listener is not called in later transitions. The others
@@ -107,6 +122,9 @@ Feature: Gameplay FSM: change listeners
   Rule: Listeners run last, in the order in which they were added
     Listeners run after `enter`, in the order in which they were added.
 
+    Other readings call them at any point of the transition, in any order. In all of them, each is called
+    once.
+
     Why: A listener then finds the new state fully set up.
 
     Scenario: The hooks come first, then each listener
@@ -126,6 +144,10 @@ Feature: Gameplay FSM: change listeners
   Rule: A round calls the listeners that it began with
     A round calls the listeners that are registered as it begins. A listener that adds another, or
     releases another's handle, does not change that round. Releasing a handle again does nothing.
+
+    Other readings call the added listener, skip the released one, throw, or remove another at a second
+    release. In all of them, a released listener is not called again. Short of an error or a second
+    release, each listener that is there throughout hears the transition.
 
     Why: Who is called then does not depend on the order of the list, and a round always ends.
 

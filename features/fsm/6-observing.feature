@@ -34,8 +34,8 @@ Feature: Gameplay FSM: looking at a machine
 
   @fsm.snapshot @MUST
   Rule: A snapshot describes the machine
-    The snapshot is plain JSON with `running`, `current` and `timeInState`, and agrees with the machine.
-    Before `start`, only `running` is judged.
+    The snapshot is plain JSON with `running`, `current` and `timeInState`, and agrees with the machine,
+    also where a SHOULD allows two times. Before `start`, only `running` is judged.
 
     Why: A debug overlay or a test can show and compare it without knowing the implementation.
 
@@ -49,9 +49,20 @@ Feature: Gameplay FSM: looking at a machine
       When the machine is sent to "chase"
       Then a snapshot shows it running in "chase" at time 0
 
+    Scenario: After an update that fails, either time will do, but both must give the same one
+      Given a machine with the states "patrol", "chase"
+      And a hook "wander off" on updating "patrol" that returns "nowhere"
+      When the machine is started
+      And the machine is updated by 1
+      Then it throws an error
+      And the machine is in "patrol" at time 0 or 1
+      And a snapshot shows it running in "patrol" at time 0 or 1
+
   @fsm.snapshot-detached @SHOULD
   Rule: A snapshot stays as it was taken
     A snapshot already taken does not change as the machine moves on.
+
+    The other reading lets it follow the machine. In both, a snapshot is right when it is taken.
 
     Why: A list of snapshots is then a history, and not the present many times over.
 

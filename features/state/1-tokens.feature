@@ -19,9 +19,10 @@ Feature: World states: tokens and errors
   - SHOULD: the description is silent or allows two readings, and this is what the reference does. To
     break one is an advisory, and fails only under `--strict`.
 
-  A SHOULD settles either a detail, such as an order, or a situation, such as a second install. No MUST
-  judges that detail, or reaches into that situation unless it names it. What is left open has no right
-  answer here, and no check tries it.
+  A SHOULD settles either a detail, such as an order, or a situation, such as a second install. Its text
+  names the other readings, and what holds in all of them. What every reading agrees on is still a MUST,
+  and nothing else about that detail or situation is. What is left open has no right answer here, and no
+  check tries it.
 
   Every rule holds at size: up to 70 tokens, 300 variants, 300 callbacks, 1,000 scoped entities and
   1,000 frames. More is left open.
@@ -170,6 +171,8 @@ Feature: World states: tokens and errors
   Rule: A rejected definition leaves its name free
     A definition rejected for its variants does not take the name.
 
+    The name may also stay taken. Either way, every other token goes on as before.
+
     Why: After a hot reload with the list mended, the same line should work.
 
     Scenario Outline: Mending a definition with <fault>
@@ -187,6 +190,8 @@ Feature: World states: tokens and errors
   @define.name-checked-first @SHOULD
   Rule: The name is checked before the variants
     A taken name with bad variants throws `state-already-defined`.
+
+    The other reading throws `state-default-required`. It is one of the two.
 
     Why: No change to the variants would make that definition work.
 
@@ -247,6 +252,8 @@ Feature: World states: tokens and errors
   Rule: The detail names what went wrong
     `detail.name` is the token's name. For `invalid-variant`, `detail.got` is the variant asked for and
     `detail.valid` lists the variants.
+
+    Other readings have other keys. `detail` is an object in all of them.
 
     Why: A tool can offer the right variant without parsing a message.
 
@@ -366,6 +373,8 @@ Feature: World states: tokens and errors
   @error.not-registered-first @SHOULD
   Rule: A missing plugin comes before a wrong variant
     Where both apply, the error is `state-not-registered`.
+
+    The other reading returns `invalid-variant`. It is one of the two.
 
     Why: No choice of variant would make that request work.
 

@@ -326,6 +326,9 @@ Feature: World states: the eight steps
     The last request that the callbacks make is kept even where it equals the one being served, in both
     variant and force flag. So a forced retry from a callback runs again next frame.
 
+    Other readings drop that request, or keep an earlier one. In all of them, a token makes at most one
+    transition a frame, and makes it whole.
+
     Why: Step 8 asks whether a callback made a request, and comparing values cannot tell.
 
     Background:

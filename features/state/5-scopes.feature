@@ -316,6 +316,8 @@ Feature: World states: scoped entities
     Scoping to a variant that the token lacks throws, with any error, and leaves the entity without a
     scope.
 
+    Other readings ignore the call, or leave some marker. In all of them, no other entity is touched.
+
     Why: Such a scope would never fire, or would fire for the wrong variant.
 
     Scenario Outline: A scope to <edge> a misspelt variant

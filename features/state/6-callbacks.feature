@@ -239,6 +239,9 @@ Feature: World states: callbacks
   Rule: Callbacks run in the order in which they were added
     The callbacks of one variant and edge run in the order in which they were added.
 
+    Other readings take any order. In all of them, each callback of the step runs once until one throws,
+    and exit callbacks come before enter callbacks.
+
     Why: A callback can then rely on what an earlier one has built.
 
     Scenario Outline: Callbacks on <edge> keep their order as others come and go
@@ -261,6 +264,10 @@ Feature: World states: callbacks
   Rule: A handle stands for one registration
     A function added twice runs twice. A handle removes only its own registration, and releasing it again
     does nothing.
+
+    Other readings run such a function once, remove all its registrations at once, or throw or remove
+    another callback at a second release. In all of them, a function whose handles have all been released
+    is not called.
 
     Why: Two modules may add the same function, and neither should be able to remove the other's.
 
@@ -294,6 +301,9 @@ Feature: World states: callbacks
   Rule: A step calls the callbacks that it began with
     Steps 5 and 7 each call the callbacks registered as that step begins. Adding a callback, or releasing
     another's handle, during a step does not change that step.
+
+    Other readings call the added callback, skip the released one, or throw. Where the frame does not
+    throw, each callback that is there throughout runs once in all of them.
 
     Why: Who is called then does not depend on the order of the list, and a step always ends.
 

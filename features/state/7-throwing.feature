@@ -212,6 +212,8 @@ Feature: World states: when a callback throws
   Rule: The error ends the frame
     Systems ordered after the transitions do not run in that frame.
 
+    The other reading runs them. In both, the error comes out of the frame, and no callback runs after it.
+
     Why: They would run on a level that is half built.
 
     Scenario: Nothing is drawn in the frame that fails

@@ -64,6 +64,9 @@ Feature: World states: the plugin
     A token defined while a callback runs, as by a module loaded there, works at once too. It is a later
     token, so a request for it is served in that frame.
 
+    Other readings refuse the definition, or serve the token from the next frame. In all of them, the
+    other tokens keep their order.
+
     Why: Entering a level is just when its code gets loaded.
 
     Scenario: Loading the level brings its boss
@@ -159,6 +162,9 @@ Feature: World states: the plugin
     An install after disposal starts from the defaults, with the callbacks still registered. A disposer
     that has run does nothing when called again.
 
+    Other readings refuse the install, resume where the world was, forget the callbacks, or let the old
+    disposer work again. In all of them, the states of other worlds stay as they are.
+
     Why: Callbacks belong to the token, and a disposer to one install.
 
     Background:
@@ -193,6 +199,9 @@ Feature: World states: the plugin
   Rule: A second install changes nothing
     A second install changes nothing: state and requests stay, and transitions still run once a frame.
     Its disposer does nothing.
+
+    Other readings throw, go back to the defaults, count the installs, or run the transitions twice a
+    frame. In all of them, the states of other worlds stay as they are.
 
     Why: Two libraries may each make sure that the plugin is there.
 

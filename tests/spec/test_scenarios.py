@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from tests.faults import VARIANTS
 from tests.spec.outcomes import draw_outcomes
 from tickspec.backends.reference import backend
 from tickspec.model.base import AllowedBehaviour
@@ -61,7 +62,11 @@ def test_a_must_scenario_accepts_whatever_the_musts_allow(rule):
     random = Random(0)
     for each in compiled(rule):
         predictions = predicted(rule, each).predictions
-        assert not predictions[-1].situations, each.scenario.name
+        if predictions[-1].situations:
+            # The model predicts one reading there, so the scenario is held to the planted ones.
+            for variant in VARIANTS.values():
+                if not variant.parts.without and variant.parts.machine and variant.parts.states:
+                    assert failing_step(each, variant.backend().run(each.case.commands)) is None, variant.name
         # An implementation may call the initial state's `enter` at any later time.
         assert not any("fsm.start-enters" in prediction.rules for prediction in predictions)
         for _ in range(40):

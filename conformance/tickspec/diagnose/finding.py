@@ -6,21 +6,33 @@ from dataclasses import dataclass
 from tickspec.backends.case_runner import Attempt
 from tickspec.diagnose.blame import Blame
 from tickspec.diagnose.first_difference import locate
+from tickspec.invariants import Monitor, Violation
+from tickspec.invariants.violation import outline
 from tickspec.judge import ANYTHING, Case, Expectation, matches
 from tickspec.model.base import Model
 from tickspec.model.case_builder import CaseBuilder, predict
 from tickspec.model.prediction import Prediction
-from tickspec.protocol import Command
+from tickspec.protocol import Command, Outcome
+from tickspec.protocol.declarations import ONLY_READS
+
+_ANSWERS = ("running", "current", "time", "timeInState")
+_SCALARS = (str, int, float)
 
 
 @dataclass(frozen=True)
 class Finding:
-    """A case that ends with the first command on which the backend and the model differ."""
+    """A case that ends with the first command that the backend got wrong."""
 
     builder: CaseBuilder[Model]
     attempt: Attempt
     detail: str | None
     """The SHOULD whose detail is all that differs."""
+    violation: Violation | None = None
+    """Where the backend has taken another reading of a SHOULD, and broken what holds in all of them."""
+
+    @property
+    def invariant(self) -> str | None:
+        return self.violation.rule if self.violation else None
 
     @property
     def commands(self) -> list[Command]:
@@ -32,9 +44,11 @@ class Finding:
 
     @property
     def breaks_a_must(self) -> bool:
-        return not self.detail and not self.situations
+        return bool(self.violation) or not (self.detail or self.situations)
 
     def rule(self, blame: Blame) -> str:
+        if self.violation:
+            return self.violation.rule
         if self.detail:
             return self.detail
         if self.situations:
@@ -45,6 +59,9 @@ class Finding:
     def as_case(self) -> Case:
         """Only the last command is judged in full, so the scenario says just what is wrong."""
         *before, last = self.builder.predictions
+        if self.violation:
+            answers = map(_as_answered, self.commands, self.attempt.outcomes[: len(before)])
+            return Case(self.commands, [*answers, self.violation.expected])
         return Case(
             self.commands, [*map(_in_outline, before), last.expectation(last.details - {self.detail})]
         )
@@ -55,25 +72,78 @@ def _in_outline(prediction: Prediction) -> Expectation:
     return next(({key: {}, "trace": ANYTHING} for key in ("error", "thrown") if key in outcome), ANYTHING)
 
 
+def _as_answered(command: Command, got: Outcome) -> Expectation:
+    """An invariant holds a backend to its own answers, so the scenario states those."""
+    value = got.get("value")
+    if command["op"] not in ONLY_READS or not isinstance(value, dict | str | bool):
+        return {**outline(got), "trace": ANYTHING} if outline(got) else ANYTHING
+    if isinstance(value, dict):
+        value = {key: part for key, part in value.items() if key in _ANSWERS and isinstance(part, _SCALARS)}
+    return {"value": value} if value != {} else ANYTHING
+
+
+class Examiner:
+    """Judges one case, which may still be growing. A broken rule among `waived` is passed over."""
+
+    def __init__(self, waived: Set[str]) -> None:
+        self._waived = waived
+        self._compared = 0
+        self._monitor = Monitor()
+        self._may_differ = False
+        """Whether an outcome may not have been the reference's. Until then, every invariant holds."""
+        self.follows_the_model = True
+        """False once the backend has taken another reading in a waived SHOULD's situation."""
+
+    def examine(self, builder: CaseBuilder[Model], attempt: Attempt) -> Finding | None:
+        """Judge the outcomes that have come since the last call."""
+        difference = self._first_difference(builder.predictions, attempt.outcomes)
+        if difference is None and attempt.breakdown:
+            difference = len(attempt.outcomes), None
+        if difference and not (difference[1] or builder.predictions[difference[0]].situations):
+            return Finding(_up_to(builder, difference[0]), attempt, None)
+        if (difference or self._may_differ) and (violation := self._violation(builder, attempt)):
+            return Finding(_up_to(builder, violation.at), attempt, None, violation)
+        return Finding(_up_to(builder, difference[0]), attempt, difference[1]) if difference else None
+
+    def _first_difference(
+        self, predictions: list[Prediction], outcomes: list[Outcome]
+    ) -> tuple[int, str | None] | None:
+        """Its index, and the SHOULD whose detail is all that differs."""
+        start, self._compared = self._compared, len(outcomes)
+        for at in range(start, min(len(outcomes), len(predictions))) if self.follows_the_model else ():
+            prediction, got = predictions[at], outcomes[at]
+            if prediction.outcome == got:
+                continue
+            expected = prediction.expectation(self._waived)
+            self._may_differ = self._may_differ or not self._waived.isdisjoint(prediction.details)
+            if expected == got or matches(expected, got, outcomes):
+                continue
+            if matches(prediction.must(), got, outcomes):
+                return at, _broken_detail(prediction, got, outcomes, self._waived)
+            if self._waived.isdisjoint(prediction.situations):
+                return at, None
+            self.follows_the_model, self._may_differ = False, True
+            break
+        return None
+
+    def _violation(self, builder: CaseBuilder[Model], attempt: Attempt) -> Violation | None:
+        start = self._monitor.position
+        found = filter(None, map(self._monitor.observe, builder.commands[start:], attempt.outcomes[start:]))
+        return next((each for each in found if each.rule not in self._waived), None)
+
+
 def examine(builder: CaseBuilder[Model], attempt: Attempt, waived: Set[str]) -> Finding | None:
-    outcomes = attempt.outcomes
-    for at, (prediction, got) in enumerate(zip(builder.predictions, outcomes, strict=False)):
-        if prediction.outcome == got:
-            continue
-        expected = prediction.expectation(waived)
-        if expected == got or matches(expected, got, outcomes):
-            continue
-        detail = None
-        if matches(prediction.must(), got, outcomes):
-            judged = sorted(prediction.details - waived)
-            alone = (
-                d
-                for d in judged
-                if not matches(prediction.expectation(prediction.details - {d}), got, outcomes)
-            )
-            detail = next(alone, judged[0])
-        return Finding(_up_to(builder, at), attempt, detail)
-    return Finding(_up_to(builder, len(outcomes)), attempt, None) if attempt.breakdown else None
+    return Examiner(waived).examine(builder, attempt)
+
+
+def _broken_detail(prediction: Prediction, got: Outcome, outcomes: list[Outcome], waived: Set[str]) -> str:
+    judged = sorted(prediction.details - waived)
+    broken_alone = (
+        rule
+        for rule in judged
+        if not matches(prediction.expectation(prediction.details - {rule}), got, outcomes)
+    )
+    return next(broken_alone, judged[0])
 
 
 def _up_to(builder: CaseBuilder[Model], at: int) -> CaseBuilder[Model]:

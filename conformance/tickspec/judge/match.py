@@ -1,5 +1,6 @@
 """Whether an outcome meets an expectation."""
 
+import struct
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -44,7 +45,7 @@ def _value_matches(expected: Expectation, got: Any, earlier: Sequence[Outcome]) 
         case str() | bool():
             return type(got) is type(expected) and got == expected
         case int() | float():
-            return not isinstance(got, bool) and got == expected
+            return not isinstance(got, bool) and (got == expected or _same_32_bit_float(expected, got))
         case None:
             return _is_empty(got)
         case dict():
@@ -67,6 +68,14 @@ def _value_matches(expected: Expectation, got: Any, earlier: Sequence[Outcome]) 
         case DiffersFrom(indices):
             return isinstance(got, str) and all(got != earlier[index].get("value") for index in indices)
     return isinstance(expected, Anything)
+
+
+def _same_32_bit_float(expected: float, got: Any) -> bool:
+    """An engine that keeps time in one may print 4096.015625 as 4096.0156."""
+    try:
+        return struct.pack("<f", expected) == struct.pack("<f", got)
+    except (OverflowError, struct.error):
+        return False
 
 
 def _is_empty(got: Any) -> bool:

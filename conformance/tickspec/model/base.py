@@ -22,7 +22,7 @@ class AllowedBehaviour:
     failed: frozenset[str] = frozenset()
     """The rules to steer around."""
     situations: frozenset[str] = frozenset()
-    """The SHOULDs whose situations it may enter."""
+    """The SHOULDs whose situations it may enter. Where one has failed, only invariants judge the rest."""
     lacks: frozenset[str] = frozenset()
     """The commands that the backend has nothing for."""
     limits: Mapping[str, int] = field(default_factory=dict, hash=False)
@@ -181,7 +181,7 @@ class Model:
         return outcome
 
     def situation(self, rule: str, *hooks: str) -> None:
-        if rule in self.allowed.failed or rule not in self.allowed.situations:
+        if rule not in self.allowed.situations:
             self.refuse(f"the situation of {rule}", *hooks)
         self._rules.add(rule)
         self._entering |= {rule}

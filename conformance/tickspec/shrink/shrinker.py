@@ -69,7 +69,14 @@ class Shrinker:
         self._tried.add(fingerprint)
         self._attempts_left -= 1
         found = examine(builder, self._runner.attempt(builder.commands), allowed.failed)
-        if found is None or found.detail != self.best.detail:
+        # Where a MUST fails outright, that is plainer than an invariant.
+        if (
+            found is None
+            or found.detail != self.best.detail
+            or found.invariant not in (self.best.invariant, None)
+        ):
+            return False
+        if self.best.breaks_a_must and not found.breaks_a_must:
             return False
         self.best = found
         return True

@@ -73,7 +73,7 @@ class OnlyFirstGuardOfStateChecked(Machine):
             super().check_guard(guard)
 
 
-@fault("fsm.any-text", "fsm.unknown-target", "fsm.build-unknown")
+@fault("fsm.unknown-target", "fsm.build-unknown", "fsm.any-text")
 class InheritedNameIsState(Machine):
     """The states are a plain object, so `constructor` always seems to be one."""
 

@@ -3,6 +3,7 @@
 from tests.faults.state import (
     callbacks,
     errors,
+    inside_shoulds,
     lifetimes,
     ordering,
     pipeline,
@@ -22,6 +23,7 @@ from tests.faults.state import (
 __all__ = [
     "callbacks",
     "errors",
+    "inside_shoulds",
     "lifetimes",
     "ordering",
     "pipeline",

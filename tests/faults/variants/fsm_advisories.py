@@ -181,23 +181,42 @@ class GoInEnterGetsOuterContext(Machine):
 
 
 @variant("fsm.run-to-completion")
-class ListenerReadsTargetAfterNestedGo(Machine):
-    """A `go` from `enter` runs at once, and the outer round then reports the current state as `to`."""
+class GoFromExitWaitsForNextUpdate(Machine):
+    """A `go` from `exit` or a listener is kept until the next update begins."""
+
+    entering = False
+    later = ()
+
+    def arrive(self, context, source):
+        self.entering = True
+        try:
+            super().arrive(context, source)
+        finally:
+            self.entering = False
 
     def defer(self, context, to):
-        self.take(context, to)
+        if self.entering:
+            super().defer(context, to)
+        else:
+            self.later = [*self.later, (context, to)]
+
+    def update(self, context, dt):
+        later, self.later = self.later, ()
+        for each in later:
+            self.move(*each)
+        super().update(context, dt)
+
+
+@variant("fsm.on-change-snapshot")
+class ChangingListenersInRoundThrows(Machine):
+    """As with a C# list, adding a listener during a round makes the round throw."""
 
     def notify(self, context, source, to):
-        super().notify(context, source, self.current)
-
-
-@variant("fsm.run-to-completion")
-class PassingStateNotReported(Machine):
-    """No listener hears of a transition whose `enter` has called `go`."""
-
-    def notify(self, context, source, to):
-        if not self.waiting:
-            super().notify(context, source, to)
+        known = list(self.listeners)
+        for entry in known:
+            entry.callback(source, to, context)
+            if any(each not in known for each in self.listeners):
+                raise RuntimeError("the collection was modified")
 
 
 @variant("fsm.hook-throws")

@@ -1,0 +1,132 @@
+"""What holds under every reading, judged on a backend's own outcomes."""
+
+import pytest
+
+from tests.faults import FAULTS, VARIANTS
+from tickspec.backends.reference import backend
+from tickspec.invariants import first_violation
+from tickspec.judge import matches
+from tickspec.spec.compiling import compile_scenario
+from tickspec.spec.reading import read_scenarios
+
+GO_FROM_ENTER = """
+    Given a machine with the states "a", "b", "c"
+    And a hook "decide" on entering "b" that sends the machine to "c" with "rival" once
+    When the machine is started
+    Given a listener "first"
+    When the machine is sent to "b"
+    And the machine is read
+"""
+THREE_LISTENERS = """
+    Given a machine with the states "a", "b", "c"
+    When the machine is started
+    Given a listener "first"
+    And a listener "second" that {} once
+    And a listener "third"
+    When the machine is sent to "b"
+"""
+THREE_CALLBACKS = """
+    Given a state "Level" with the variants "menu", "play"
+    And a function "late"
+    And a callback "first" on entering "play"
+    And a callback "second" on entering "play" that {} once
+    And a callback "third" on entering "play"
+    When "play" is requested
+    And a frame runs
+"""
+CASES = {
+    "ListenerReadsTargetAfterNestedGo": GO_FROM_ENTER,
+    "PassingStateNotReported": GO_FROM_ENTER,
+    "WaitingGoNotReported": GO_FROM_ENTER,
+    "OuterRoundGetsInnerContext": GO_FROM_ENTER,
+    "GoFromEnterLostWithListeners": GO_FROM_ENTER,
+    "GoFromListenerCutsRoundShort": THREE_LISTENERS.format('sends the machine to "c"'),
+    "ReleasingEarlierListenerSkipsNext": THREE_LISTENERS.format('releases "first"'),
+    "SnapshotMissesFailedUpdate": """
+        Given a machine with the states "a"
+        And a hook "lost" on updating "a" that returns "nowhere"
+        When the machine is started
+        And the machine is updated
+        And the machine is read
+        And a snapshot is taken
+    """,
+    "IsIgnoresRollback": """
+        Given a machine with the states "a", "b"
+        And a hook "fail" on entering "b" that throws "oops"
+        When the machine is started
+        And the machine is sent to "b"
+        And the machine is read
+        And the machine is asked whether it is in "a"
+    """,
+    "GoFromUpdateTicksAgain": """
+        Given a machine with the states "a", "b"
+        And a hook "leave" on updating "a" that sends the machine to "b"
+        And a hook "tick" on updating "b"
+        When the machine is started
+        And the machine is updated
+    """,
+    "ReleasingEarlierCallbackSkipsNext": THREE_CALLBACKS.format('releases "first"'),
+    "CallbackAddedInStepRestartsIt": THREE_CALLBACKS.format('adds the callback "late" on entering "play"'),
+    "SecondInstallResetsEveryWorld": """
+        Given a state "Level" with the variants "menu", "play"
+        And a world "one" with the plugin
+        And a world "two" with the plugin
+        When "play" is requested in "one"
+        And a frame runs in "one"
+        And "Level" is read in "one"
+        And the plugin is installed in "two"
+        And "Level" is read in "one"
+    """,
+}
+
+
+def commands_of(steps):
+    [scenario] = read_scenarios(f"Feature: f\n  Scenario: s\n{steps}", "case")
+    return compile_scenario(scenario).case.commands
+
+
+def violation(make_backend, commands):
+    return first_violation(commands, make_backend().run(commands))
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_fault_inside_a_situation_breaks_the_invariant_of_its_rule(name):
+    commands, fault = commands_of(CASES[name]), FAULTS[name]
+    found = violation(fault.backend, commands)
+    assert found.rule in fault.breaks
+    assert not matches(found.expected, fault.backend().run(commands)[found.at])
+
+
+@pytest.mark.parametrize("steps", sorted(set(CASES.values())), ids=range(len(set(CASES.values()))))
+def test_no_reading_breaks_an_invariant_there(steps):
+    commands = commands_of(steps)
+    assert violation(backend, commands) is None
+    capable = [variant for variant in VARIANTS.values() if not variant.parts.without]
+    assert [variant.name for variant in capable if violation(variant.backend, commands)] == []
+
+
+@pytest.mark.parametrize(
+    "trace",
+    [[{"value": 1}], [{"hook": "stranger"}], [[]], [{"hook": "decide", "from": {}, "time": []}] * 5000],
+    ids=["an outcome of nothing", "an unknown hook", "an empty entry", "an endless call"],
+)
+def test_a_trace_that_cannot_be_followed_is_not_judged(trace):
+    commands = commands_of(GO_FROM_ENTER)
+    outcomes = backend().run(commands)
+    outcomes[-2] = {"trace": trace}
+    assert first_violation(commands, outcomes) is None
+
+
+@pytest.mark.parametrize(
+    ("got", "is_equal"),
+    [
+        (4096.0156, True),
+        (4096.01563, True),
+        (4096.016, False),
+        (4096, False),
+        (1e300, False),
+        ("4096", False),
+    ],
+)
+def test_times_that_are_the_same_32_bit_float_are_equal(got, is_equal):
+    assert matches({"value": {"time": 4096.015625}}, {"value": {"time": got}}) is is_equal
