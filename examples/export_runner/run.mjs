@@ -1,5 +1,5 @@
 // Runs the cases of `tickspec export` on an adapter, without Python:
-//   node run.mjs DIR/cases.jsonl node ../javascript/adapter.js
+//   node run.mjs DIR/cases.jsonl node starter/adapter.js
 // Exit status: 0 where every case that was run passes, 1 where one fails, 2 where there is no verdict.
 
 import { spawnSync } from 'node:child_process';

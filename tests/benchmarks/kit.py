@@ -48,7 +48,7 @@ JOBS = [
     Job("the reference", ["check"], runs=5),
     Job("the reference, `--in-process`", ["check", "--in-process"], runs=5),
     Job("the reference, `--effort thorough`", ["check", "--effort", "thorough"]),
-    Job("the JavaScript example", ["check", "--", "node", "examples/javascript/adapter.js"], runs=3),
+    Job("the Node starter", ["check", "--", "node", "conformance/tickspec/starters/node/adapter.js"], runs=3),
     Job("a Python backend without `reset`", ["check", "tests.kit.backends:without_reset"]),
     *map(faulty, ["ForceIgnored", "DirtyBitWrapsAt32", "SweepBufferOf512"]),
     *map(

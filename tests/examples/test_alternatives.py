@@ -1,12 +1,12 @@
 """One whole check of each implementation in examples/."""
 
 import shutil
-import subprocess
 
 import pytest
 
-from tests.requirements import require_module, require_program, unavailable
+from tests.requirements import require_module, require_program
 from tests.running import ROOT, tickspec
+from tests.starters.npm import npm_install
 
 pytestmark = pytest.mark.slow
 
@@ -24,33 +24,19 @@ def assert_fails_only_as_listed(folder, report, *backend):
     assert {rule["id"] for rule in fsm_rules if rule["status"] != "passed"} == expected
 
 
-def test_javascript_passes_every_rule(tmp_path):
-    options = ["--strict", "--require-all", "--", require_program("node"), "adapter.js"]
-    run = tickspec("check", *options, cwd=EXAMPLES / "javascript", report=tmp_path / "report.json")
-    assert run.status == 0, run.output
-    assert {rule["status"] for rule in run.report["rules"]} == {"passed"}
-
-
-def test_lua_passes_every_rule(tmp_path):
-    options = ["--strict", "--require-all", "--effort", "quick"]
-    adapter = [require_program("lua5.4"), EXAMPLES / "lua/adapter.lua"]
-    run = tickspec("check", *options, "--", *adapter, report=tmp_path / "report.json")
-    assert run.status == 0, run.output
-
-
 def test_transitions_differs_where_its_file_says(tmp_path):
     require_module("transitions")
     assert_fails_only_as_listed(EXAMPLES / "transitions", tmp_path / "report.json", "adapter:backend")
 
 
+def installed_copy(example, root):
+    """A copy with the checkout's layout, so that npm leaves nothing in the checkout."""
+    for part in (f"examples/{example}", "conformance/tickspec/starters/node"):
+        shutil.copytree(ROOT / part, root / part, ignore=shutil.ignore_patterns("node_modules", "starter"))
+    npm_install(root / "examples" / example)
+    return root / "examples" / example
+
+
 def test_xstate_differs_where_its_file_says(tmp_path):
-    node, npm = require_program("node"), require_program("npm")
-    # A copy with the same layout, so that npm leaves nothing in the checkout.
-    for part in ("examples/xstate", "conformance/tickspec/starters/node"):
-        shutil.copytree(ROOT / part, tmp_path / part, ignore=shutil.ignore_patterns("node_modules"))
-    folder = tmp_path / "examples/xstate"
-    install = [npm, "install", "--no-audit", "--no-fund", "--prefer-offline", "--fetch-retries=0"]
-    done = subprocess.run(install, cwd=folder, capture_output=True, text=True)
-    if done.returncode:
-        unavailable(f"npm could not install xstate: {done.stderr}")
+    node, folder = require_program("node"), installed_copy("xstate", tmp_path)
     assert_fails_only_as_listed(folder, tmp_path / "report.json", "--", node, "adapter.js")

@@ -1,17 +1,17 @@
 import json
-import shutil
 import subprocess
 
 import pytest
 
 from tests.requirements import require_program
 from tests.running import ROOT, tickspec
+from tests.starters.new_project import NewProject
 from tickspec.judge import load_expectation, matches
 
 pytestmark = pytest.mark.slow
 
 RUNNER = ROOT / "examples/export_runner"
-JAVASCRIPT = "examples/javascript"
+ADAPTER = ROOT / "conformance/tickspec/starters/node/adapter.js"
 
 
 @pytest.fixture(scope="module")
@@ -27,29 +27,25 @@ def run_cases(cases, adapter):
     return subprocess.run(command, capture_output=True, encoding="utf-8")
 
 
-def changed_example(folder, file, old, new):
-    for part in (JAVASCRIPT, "conformance/tickspec/starters/node"):
-        shutil.copytree(ROOT / part, folder / part)
-    path = folder / JAVASCRIPT / file
-    assert old in path.read_text()
-    path.write_text(path.read_text().replace(old, new))
-    return folder / JAVASCRIPT / "adapter.js"
+def changed_starter(folder, file, old, new):
+    NewProject("node", folder).replace(file, old, new)
+    return folder / "adapter.js"
 
 
-def test_the_javascript_example_passes_every_case(cases):
-    done = run_cases(cases, ROOT / JAVASCRIPT / "adapter.js")
+def test_the_node_starter_passes_every_case(cases):
+    done = run_cases(cases, ADAPTER)
     total = cases.read_bytes().count(b"\n")
     assert (done.returncode, done.stdout) == (0, f"{total} passed, 0 failed, 0 not run\n")
 
 
 def test_a_library_that_ignores_force_fails(cases, tmp_path):
-    done = run_cases(cases, changed_example(tmp_path, "src/states.js", " || next.force", ""))
+    done = run_cases(cases, changed_starter(tmp_path, "placeholder/states.mjs", " || next.force", ""))
     assert done.returncode == 1
     assert "FAILED (MUST)" in done.stdout
 
 
 def test_it_needs_no_reset_and_skips_what_is_not_declared(tmp_path):
-    adapter = changed_example(tmp_path, "adapter.js", "serve({", "serve({ without: ['reset', 'throw'],")
+    adapter = changed_starter(tmp_path, "adapter.js", "serve({", "serve({ without: ['reset', 'throw'],")
     define = {"op": "define", "state": "Level", "variants": ["menu"]}
     case = {"format": 1, "needs": ["state"], "commands": [define], "expected": [{}]}
     lines = [json.dumps(each) + "\n" for each in (case, case, {**case, "needs": ["throw"]})]

@@ -20,6 +20,7 @@ def with_calls(calls):
     [
         (with_calls(""), ["throw", "state"]),
         ("library: 'node:os', " + with_calls("label() {}"), ["reset", "throw", "state", "state.labels"]),
+        ("reset() {}, " + with_calls(""), ["reset", "throw", "state"]),
         ("without: ['throw'], " + with_calls("declares: ['state.worlds']"), ["state", "state.worlds"]),
     ],
 )
@@ -29,7 +30,7 @@ def test_capabilities_follow_from_the_calls(options, capabilities, tmp_path):
 
 @pytest.mark.parametrize(
     ("calls", "missing"),
-    [("scope: undefined", "calls: scope."), ("pending() {}", "calls: marker, footprint.")],
+    [("spawn: undefined", "calls: spawn."), ("pending() {}", "calls: marker, footprint.")],
 )
 def test_missing_calls_are_named_at_the_start(calls, missing, tmp_path):
     done = run_adapter(tmp_path, with_calls(calls), [])
@@ -76,7 +77,45 @@ def test_a_wrapped_error_keeps_its_tag(wrapped, tmp_path):
     ],
 )
 def test_whatever_is_thrown_is_described(calls, thrown, tmp_path):
-    assert outcomes_of(tmp_path, with_calls(calls), [WORLD, FRAME])[-1] == {"thrown": thrown}
+    described = outcomes_of(tmp_path, with_calls(calls), [WORLD, FRAME])[-1]["thrown"]
+    described.pop("where", None)
+    assert described == thrown
+
+
+@pytest.mark.parametrize(
+    ("name", "export"),
+    [("my (é) 100%/lib.mjs", "export const fail ="), ("my (é) 100%/lib.cjs", "exports.fail =")],
+)
+@pytest.mark.parametrize("failure", ["null.x", "new URL('no address')"])
+def test_an_error_says_where_in_the_library_it_arose(name, export, failure, tmp_path):
+    files = {name: f"\n\n{export} () => {failure};"}
+    library = (tmp_path / name).as_uri()
+    options = f"library: '{library}', state: (lib) => ({{ ...blank, frame: lib.fail }})"
+    assert (
+        outcomes_of(tmp_path, options, [WORLD, FRAME], files)[-1]["thrown"]["where"] == f"{tmp_path / name}:3"
+    )
+
+
+def test_calls_that_are_left_out_are_declared_and_limits_are_passed_on(tmp_path):
+    fsm = "fsm: () => ({ build() {}, start() {}, update() {}, read() {}, go() {} })"
+    options = f"limits: {{ states: 48 }}, {fsm}, {with_calls('previous: undefined')}"
+    hello, *lacked = outcomes_of(tmp_path, options, [{"op": op} for op in ("hello", "previous", "reread")])
+    assert hello["value"]["lacks"] == ["previous", "is", "listen", "snapshot", "reread"]
+    assert hello["value"]["limits"] == {"states": 48}
+    assert [list(outcome) for outcome in lacked] == [["unsupported"]] * 2
+
+
+def test_what_json_cannot_hold_becomes_text(tmp_path):
+    calls = r"""codes() {
+        const loop = { name: 'loop' };
+        loop.self = loop;
+        return [NaN, -Infinity, 7n, 'a\ud83d', '\ud83d\ude00\x1f', { '\udc00': 1 }, loop, new Date(0)];
+    }"""
+    assert outcomes_of(tmp_path, with_calls(calls), [{"op": "codes"}])[0]["value"] == [
+        *["NaN", "-Infinity", 7, "a\ufffd", "😀\x1f", {"\ufffd": 1}],
+        {"name": "loop", "self": "(circular, or nested too deep)"},
+        "1970-01-01T00:00:00.000Z",
+    ]
 
 
 def test_an_app_and_its_disposer_are_awaited(tmp_path):

@@ -1,7 +1,8 @@
 // A world's side of the states: one resource and one marker component for each token, and one system.
 
-import { StateError } from './errors.js';
-import { dispatch, OnEnter, OnExit, tokens, watchTokens } from './tokens.js';
+import { StateError } from './errors.mjs';
+import { dispatch, OnEnter, OnExit, tokens, watchTokens } from './tokens.mjs';
+import { World } from './world.mjs';
 
 const SYSTEM = 'transitionStates';
 const [EXIT, ENTER] = [0, 1];
@@ -82,3 +83,6 @@ export function registerStatesPlugin(world) {
     }
   };
 }
+
+/** A world that comes with the plugin. `stateFiber.dispose` takes the plugin away again. */
+export const createApp = (world = new World()) => ({ world, stateFiber: { dispose: registerStatesPlugin(world) } });

@@ -1,6 +1,6 @@
 // What all worlds share: the tokens, and the callbacks on their variants.
 
-import { StateError } from './errors.js';
+import { StateError } from './errors.mjs';
 
 /** By name, in the order of definition. */
 export const tokens = new Map();
@@ -17,6 +17,11 @@ export function defineState(name, variants) {
   tokens.set(name, token);
   watchers.forEach((watcher) => watcher(token));
   return token;
+}
+
+/** For tests: forgets every token and callback. */
+export function forgetStates() {
+  for (const registry of [tokens, watchers, callbacksByLabel]) registry.clear();
 }
 
 /** Calls `watcher` with every token, and with each new one until the result is called. */
