@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-TICKSPEC = [sys.executable, "-m", "tickspec"]
+# -P: as for the installed command, a folder named tickspec in the current one is not taken for the package.
+TICKSPEC = [sys.executable, "-P", "-m", "tickspec"]
 ENVIRONMENT = {**os.environ, "COLUMNS": "2000", "PYTHONUTF8": "1"}
 
 

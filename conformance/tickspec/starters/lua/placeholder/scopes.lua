@@ -14,7 +14,7 @@ function scopes.despawn_on(world, entity, token, edge, variant)
 end
 
 --- Despawns what is scoped to this edge.
-function scopes.close(world, token, edge, variant)
+function scopes.despawn_scoped(world, token, edge, variant)
   local mode, value = MODES[edge], token:index_of(variant)
   for entity, marker in world:each(component_of(token)) do
     if marker.mode == mode and marker.value == value then

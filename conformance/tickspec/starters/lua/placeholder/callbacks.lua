@@ -23,7 +23,10 @@ end
 
 --- Calls the functions that are registered now, whatever they add or remove.
 function Callbacks:call(...)
-  local round = table.move(self.entries, 1, #self.entries, 1, {})
+  local round = {}
+  for i, entry in ipairs(self.entries) do
+    round[i] = entry
+  end
   for _, entry in ipairs(round) do
     entry.fn(...)
   end

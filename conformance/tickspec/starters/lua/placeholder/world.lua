@@ -1,7 +1,7 @@
 -- Just enough of an ECS to host world states: entities, components, resources and a schedule.
 
-local errors = require("tick.errors")
-local Schedule = require("tick.schedule")
+local errors = require("placeholder.errors")
+local Schedule = require("placeholder.schedule")
 
 local World = {}
 World.__index = World
@@ -57,6 +57,22 @@ end
 --- Iterates over `entity, value`. The loop may despawn entities.
 function World:each(name)
   return pairs(self.components[name] or {})
+end
+
+local function count_keys(map)
+  local count = 0
+  for _ in pairs(map) do
+    count = count + 1
+  end
+  return count
+end
+
+function World:counts()
+  return {
+    systems = #self.schedule.systems,
+    components = count_keys(self.components),
+    resources = count_keys(self.resources),
+  }
 end
 
 function World:update()

@@ -1,9 +1,9 @@
 -- The state plugin: each world's current variants, its requests, and the system that serves them.
 -- Requests and reads return `nil, error` where they fail.
 
-local errors = require("tick.errors")
-local scopes = require("tick.scopes")
-local tokens = require("tick.tokens")
+local errors = require("placeholder.errors")
+local scopes = require("placeholder.scopes")
+local tokens = require("placeholder.tokens")
 
 local states = {}
 
@@ -21,8 +21,8 @@ local function slot_of(world, token)
   return slots[token]
 end
 
-local function cross(world, token, edge, variant)
-  scopes.close(world, token, edge, variant)
+local function run_edge(world, token, edge, variant)
+  scopes.despawn_scoped(world, token, edge, variant)
   token.callbacks[variant][edge]:call(world)
 end
 
@@ -31,8 +31,8 @@ local function serve(world, token, slot)
   local from, to = slot.current, request.variant
   if to ~= from or request.force then
     slot.previous, slot.current = from, to
-    cross(world, token, "exit", from)
-    cross(world, token, "enter", to)
+    run_edge(world, token, "exit", from)
+    run_edge(world, token, "enter", to)
   end
   -- By identity: a callback's request is kept even where it equals this one.
   if slot.pending == request then

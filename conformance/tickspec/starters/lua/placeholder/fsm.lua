@@ -1,6 +1,6 @@
 -- The state machine of one actor. It has no clock: its owner calls `update`.
 
-local Callbacks = require("tick.callbacks")
+local Callbacks = require("placeholder.callbacks")
 
 local ANY = "*"
 
@@ -44,13 +44,16 @@ end
 
 -- Runs `first`, then every `go` made in the meantime, so that transitions never nest.
 local function run_to_completion(self, first, ...)
-  local waiting = {}
-  self.waiting = waiting
-  -- However this ends, the machine must be free for the next call.
-  local _ <close> = setmetatable({}, { __close = function() self.waiting = nil end })
-  first(self, ...)
-  for _, request in ipairs(waiting) do
-    transition(self, request.context, request.to)
+  self.waiting = {}
+  local ok, err = pcall(function(...)
+    first(self, ...)
+    for _, request in ipairs(self.waiting) do
+      transition(self, request.context, request.to)
+    end
+  end, ...)
+  self.waiting = nil -- However that ended, the machine must be free for the next call.
+  if not ok then
+    error(err, 0)
   end
 end
 

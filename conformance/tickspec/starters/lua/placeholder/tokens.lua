@@ -1,7 +1,7 @@
 -- State tokens and their callbacks, which all worlds share.
 
-local Callbacks = require("tick.callbacks")
-local errors = require("tick.errors")
+local Callbacks = require("placeholder.callbacks")
+local errors = require("placeholder.errors")
 
 local tokens = {}
 
@@ -38,11 +38,6 @@ function tokens.each()
   return ipairs(defined)
 end
 
---- For tests: forgets every token, and so every callback.
-function tokens.clear()
-  defined = {}
-end
-
 --- Throws where the token lacks the variant.
 function Token:index_of(variant)
   return self.indices[variant] or error(errors.invalid_variant(self, variant))
@@ -56,7 +51,7 @@ end
 
 --- Unique to the token, variant and edge: only the last part is free text, so none can run into another.
 function Token:label(edge, variant)
-  return ("%s:%d:%s"):format(edge, self:index_of(variant), self.name)
+  return edge .. ":" .. self:index_of(variant) .. ":" .. self.name
 end
 
 return tokens
