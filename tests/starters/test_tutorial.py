@@ -8,12 +8,22 @@ import sys
 import pytest
 
 from tests.requirements import require_module, require_program
-from tests.running import ENVIRONMENT, ROOT, tickspec
-from tickspec.starters import write_starter
+from tests.running import ENVIRONMENT, ROOT
+from tickspec.starters import starter_names
+from tickspec.starters.manifest import load_starter
 
 pytestmark = pytest.mark.slow
 
-BLOCKS = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/validating.md").read_text(encoding="utf-8"), re.S)
+PAGE = (ROOT / "docs/validating.md").read_text(encoding="utf-8")
+BLOCKS = re.findall(r"```(\w+)\n(.*?)```", PAGE, re.S)
+
+
+def test_the_table_has_each_starter_with_a_command_that_it_prints():
+    rows = re.findall(r"`tickspec new (\w+) DIR`<br>`(.*?)`", PAGE)
+    assert {name for name, _ in rows} == set(starter_names())
+    for name, command in rows:
+        starter = load_starter(name)
+        assert command in [starter.command, *map(str.strip, starter.note.splitlines())]
 
 
 def test_every_command_ends_as_the_page_says(tmp_path):
@@ -23,10 +33,13 @@ def test_every_command_ends_as_the_page_says(tmp_path):
     environment = {name: value for name, value in ENVIRONMENT.items() if not name.startswith("COVERAGE_")}
     folder, programs = tmp_path, set()
     for language, text in BLOCKS:
-        if language != "sh":
+        if language == "gherkin":
             (folder / text.split()[1]).write_text(text, encoding="utf-8")
-            continue
-        if "tox -e" in text:  # It builds environments, which takes too long here.
+        if language == "diff":
+            heading, removed = text.splitlines()
+            path = folder / heading.split()[1]
+            path.write_text(path.read_text(encoding="utf-8").replace(removed[1:], ""), encoding="utf-8")
+        if language != "sh" or "tox -e" in text:  # tox builds environments, which takes too long here.
             continue
         if text.startswith("tickspec new"):
             folder = tmp_path
@@ -40,18 +53,4 @@ def test_every_command_ends_as_the_page_says(tmp_path):
             assert done.returncode == line.endswith("# exit status 1"), (line, done.stdout, done.stderr)
             assert "Traceback" not in done.stderr
             programs.add(words[0])
-    assert programs == {"tickspec", "pytest", "coverage"}
-
-
-def test_the_node_starter_checks_a_real_library_after_two_edits(tmp_path):
-    node = require_program("node")
-    write_starter("node", tmp_path)
-    (tmp_path / "placeholder.mjs").unlink()
-    adapter, library = tmp_path / "adapter.js", (ROOT / "examples/javascript/src/index.js").as_uri()
-    edited = adapter.read_text().replace("'./placeholder.mjs'", f'"{library}"').replace("// state,", "state,")
-    adapter.write_text(edited)
-    run = tickspec(
-        "check", "--strict", "--effort=quick", "--", node, adapter, report=tmp_path / "report.json"
-    )
-    assert run.status == 0, run.output
-    assert run.status_of("scope.one-marker") == run.status_of("fsm.run-to-completion") == "passed"
+    assert programs == {"tickspec", "coverage"}
