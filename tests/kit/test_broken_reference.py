@@ -9,8 +9,14 @@ import tickstate
 
 pytestmark = pytest.mark.processes
 
-STEP_5 = '        call_back(world, token, "exit", old)\n        # 6 and 7. Enter the new variant.\n'
-STEP_6 = '        despawn_scoped(world, token, "enter", new)\n'
+STEP_5 = """\
+        # 5. Call its exit callbacks.
+        call_back(world, token, "exit", old)
+"""
+STEP_6 = """\
+        # 6. Despawn what is scoped to the new variant's entry.
+        despawn_scoped(world, token, "enter", new)
+"""
 STEP_7 = '        call_back(world, token, "enter", new)\n'
 ROLLBACK = f"""\
         try:

@@ -32,11 +32,13 @@ def transition_states(world: Host) -> None:
         # 3. Remember the old variant, and flip to the new one.
         world.insert_resource(token.previous_state_resource, old)
         world.insert_resource(token.state_resource, new)
-        # 4 and 5. Leave the old variant.
+        # 4. Despawn what is scoped to the old variant's exit.
         despawn_scoped(world, token, "exit", old)
+        # 5. Call its exit callbacks.
         call_back(world, token, "exit", old)
-        # 6 and 7. Enter the new variant.
+        # 6. Despawn what is scoped to the new variant's entry.
         despawn_scoped(world, token, "enter", new)
+        # 7. Call its enter callbacks.
         call_back(world, token, "enter", new)
         # 8. Clear the request, unless a callback made another. By identity, since that may be an equal one.
         if world.get_resource(token.next_state_resource) is request:
