@@ -5,6 +5,10 @@ const isEmpty = (got) =>
   got == null || (Array.isArray(got) ? !got.length : isObject(got) && Object.values(got).every((v) => v == null));
 const asObject = (got) => (Array.isArray(got) && got.length === 0 ? {} : got);
 
+/** An engine that keeps time in one may print 4096.015625 as 4096.0156. */
+const same32BitFloat = (...pair) =>
+  pair.every((n) => typeof n === 'number' && Number.isFinite(Math.fround(n))) && Object.is(...pair.map(Math.fround));
+
 /** In an outcome or a trace entry, these keys must be absent unless the expectation lists them. */
 const CLOSED_KEYS = ['error', 'thrown', 'hook', 'unsupported'];
 
@@ -29,7 +33,7 @@ function valueMeets(expected, got, earlier, itemMeets = valueMeets) {
     const fits = (item, at) => at < list.length && itemMeets(item, list[at], earlier);
     return Array.isArray(list) && ends(expected, 0, fits).includes(list.length);
   }
-  if (!isObject(expected)) return expected === got;
+  if (!isObject(expected)) return expected === got || same32BitFloat(expected, got);
   if (expected.$any === 'text') return typeof got === 'string' && got !== '';
   if (expected.$any) return expected.$any === 'thing' || isObject(asObject(got));
   if (expected.$one_of) return expected.$one_of.some((option) => valueMeets(option, got, earlier, itemMeets));

@@ -22,7 +22,7 @@ function ask(requests) {
   const { stdout, error } = spawnSync(program, words, options);
   const [greeting, ...replies] = jsonLines(stdout ?? '', '"outcomes"').map(({ outcomes }) => outcomes);
   if (!greeting || replies.length < requests.length) throw new Error(`The adapter stopped answering. ${error ?? ''}`);
-  return { capabilities: greeting[0].value.capabilities, replies };
+  return { hello: greeting[0].value, replies };
 }
 
 function passes({ name, level, commands, expected }, outcomes) {
@@ -38,8 +38,11 @@ try {
   if (!program) throw new Error('Usage: node run.mjs CASES.jsonl COMMAND...');
   const all = jsonLines(readFileSync(file, 'utf8'), '{');
   if (all.some(({ format }) => format !== 1)) throw new Error(`${file} is not an export of format 1.`);
-  const { capabilities } = ask([]);
-  const cases = all.filter(({ needs }) => needs.every((need) => capabilities.includes(need)));
+  const { capabilities, lacks } = ask([]).hello;
+  const isLacked = ({ op, do: script }) => lacks?.includes?.(op) || script?.some(isLacked);
+  const cases = all.filter(
+    ({ needs, commands }) => needs.every((need) => capabilities.includes(need)) && !commands.some(isLacked),
+  );
   if (cases.length === 0) throw new Error('There is no case that the adapter has the capabilities for.');
 
   const replies = capabilities.includes('reset')

@@ -48,9 +48,11 @@ def test_it_needs_no_reset_and_skips_what_is_not_declared(tmp_path):
     adapter = changed_starter(tmp_path, "adapter.js", "serve({", "serve({ without: ['reset', 'throw'],")
     define = {"op": "define", "state": "Level", "variants": ["menu"]}
     case = {"format": 1, "needs": ["state"], "commands": [define], "expected": [{}]}
-    lines = [json.dumps(each) + "\n" for each in (case, case, {**case, "needs": ["throw"]})]
+    (tmp_path / "calls.mjs").write_text((tmp_path / "calls.mjs").read_text().replace("previous:", "unused:"))
+    lacked = {**case, "commands": [{"op": "hook", "hook": "h", "do": [{"op": "previous"}]}]}
+    lines = [json.dumps(each) + "\n" for each in (case, case, {**case, "needs": ["throw"]}, lacked)]
     (tmp_path / "cases.jsonl").write_text("".join(lines))
-    assert run_cases(tmp_path / "cases.jsonl", adapter).stdout == "2 passed, 0 failed, 1 not run\n"
+    assert run_cases(tmp_path / "cases.jsonl", adapter).stdout == "2 passed, 0 failed, 2 not run\n"
 
 
 def test_an_adapter_that_does_not_answer_gets_no_verdict(cases, tmp_path):
@@ -74,6 +76,7 @@ VALUES = [
     "y",
     0,
     1,
+    *[4096.015625, 4096.0156, 4096.016, 1e39, 2e39],
     True,
     False,
     [1, 2],
