@@ -8,9 +8,11 @@ import sys
 import time
 from pathlib import Path
 
+from dialling import reach_the_kit
+
 from tickspec.backends.reference import backend
 
-HABIT, OUT, ERR = sys.argv[1], sys.stdout.buffer, sys.stderr.buffer
+HABIT, OUT, ERR = sys.argv[1], reach_the_kit(), sys.stderr.buffer
 MARKUP = "\x1b[31m\x07\x9b[bold]<b>"
 
 
@@ -39,7 +41,6 @@ def flood(stream, text):
 
 def send(line):
     OUT.write(line + b"\n")
-    OUT.flush()
 
 
 def reworded(value):
@@ -81,6 +82,7 @@ def break_down(commands):
     if HABIT.startswith(("crash", "hang")):
         print("last words", MARKUP, file=sys.stderr, flush=True)
         start_sleeper(start_new_session=True)
+        start_sleeper(env={name: os.environ[name] for name in ["SYSTEMROOT"] if name in os.environ})
         os._exit(7) if HABIT.startswith("crash") else time.sleep(120)
 
 
@@ -151,12 +153,12 @@ def main():
     if HABIT == "early exit":
         sys.exit(3)
     if HABIT == "closed output":
-        os.close(1)
+        OUT.close()
         time.sleep(120)
     if HABIT == "no reset, and a lock":
         hold_lock(Path(sys.argv[2]).with_name("lock"))
     adapter = backend()
-    for line in sys.stdin.buffer:
+    for line in OUT:
         request = json.loads(line)
         commands = request["commands"]
         if HABIT == "reset does nothing":
@@ -175,7 +177,7 @@ def main():
         elif HABIT in MISTAKES:
             reply["outcomes"] = list(map(MISTAKES[HABIT], commands, reply["outcomes"]))
         if HABIT == "no newline":
-            os.write(1, with_habits(reply))
+            OUT.write(with_habits(reply))
         elif HABIT != "no flush":
             send(with_habits(reply))
     if HABIT == "lingers":

@@ -1,4 +1,4 @@
-"""Programs that misbehave get a message with the cause, and ordinary habits change nothing."""
+"""Adapters that misbehave get a message with the cause, and ordinary habits change nothing."""
 
 import json
 import signal
@@ -41,33 +41,33 @@ def misbehaving(check, tmp_path):
     return run
 
 
-@pytest.mark.parametrize(
-    ("habit", "cause"),
-    [
-        ("early exit", "exited with status 3"),
-        ("closed output", "closed its standard output"),
-        ("version 2", "protocol version 2"),
-        ("no suite", "declares no suite"),
-        ("misshapen hello", "`hello` has the wrong shape"),
-        ("wrong id", "has the id 0"),
-        ("too few", "wrong number of outcomes"),
-        ("wrong shape", "The outcome of `reset` has the wrong shape"),
-        ("indented", "spread over several lines"),
-        ("unsupported", "stop declaring `reset`"),
-        ("unsupported in a hook", "a command in a hook"),
-        ("reset does nothing", "`reset` does not reset"),
-        ("reset throws", "`reset` failed"),
-        ("crash on reset", "That was on `reset`"),
-        ("line: malformed", "not valid JSON"),
-        ("line: not UTF-8", "not valid JSON in UTF-8"),
-        ("line: long line", "over 16 MiB"),
-        ("line: deep", "more than 64 deep"),
-        ("line: very deep", "more than 64 deep"),
-        ("line: many lists", "brackets and commas"),
-        ("flood of one line", "over 16 MiB"),
-        ("flood of replies", "has the id 1"),
-    ],
-)
+BROKEN_PROTOCOLS = [
+    ("early exit", "exited with status 3"),
+    ("closed output", "closed its standard output"),
+    ("version 2", "protocol version 2"),
+    ("no suite", "declares no suite"),
+    ("misshapen hello", "`hello` has the wrong shape"),
+    ("wrong id", "has the id 0"),
+    ("too few", "wrong number of outcomes"),
+    ("wrong shape", "The outcome of `reset` has the wrong shape"),
+    ("indented", "spread over several lines"),
+    ("unsupported", "stop declaring `reset`"),
+    ("unsupported in a hook", "a command in a hook"),
+    ("reset does nothing", "`reset` does not reset"),
+    ("reset throws", "`reset` failed"),
+    ("crash on reset", "That was on `reset`"),
+    ("line: malformed", "not valid JSON"),
+    ("line: not UTF-8", "not valid JSON in UTF-8"),
+    ("line: long line", "over 16 MiB"),
+    ("line: deep", "more than 64 deep"),
+    ("line: very deep", "more than 64 deep"),
+    ("line: many lists", "brackets and commas"),
+    ("flood of one line", "over 16 MiB"),
+    ("flood of replies", "has the id 1"),
+]
+
+
+@pytest.mark.parametrize(("habit", "cause"), BROKEN_PROTOCOLS)
 def test_a_broken_protocol_gives_no_verdict(misbehaving, habit, cause):
     run = misbehaving(habit)
     assert (run.status, run.report["verdict"], run.failed) == (2, "none", [])

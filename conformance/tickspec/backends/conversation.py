@@ -3,18 +3,21 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import BinaryIO
 
 from tickspec.backends.leak_probe import find_leak
-from tickspec.backends.session import BreakdownError, Greeting
+from tickspec.backends.session import BreakdownError, Greeting, LogMatches
 from tickspec.backends.wire.framing import Framing
 from tickspec.backends.wire.greeting import read_greeting
 from tickspec.backends.wire.replies import ProtocolError
 from tickspec.errors import BackendError
 from tickspec.protocol import Command, Outcome
 
-# Small enough that the timeout means the same for a long case as for a short one.
+# Small enough that the timeout means the same for a long case, or for many cases, as for a short one.
 _COMMANDS_A_REQUEST = 250
+HELLO: Command = {"op": "hello"}
+_RESET: Command = {"op": "reset"}
 
 
 class NoReplyError(Exception):
@@ -28,11 +31,15 @@ class NoReplyError(Exception):
 class Conversation(ABC):
     """A `Session`. Subclasses start and end the backend, and carry one line each way."""
 
+    command: tuple[str, ...] = ()
+    address = ""
+    fail_on_log: str | None = None
+
     def __init__(self, wire: BinaryIO | None) -> None:
         self._wire = wire
-        self._greeting: Greeting | None = None
-        self._is_open = self._is_used = False
         self._framing = Framing(wire)
+        self._greeting: Greeting | None = None
+        self._is_open = self._is_used = self._reset_is_due = False
 
     @abstractmethod
     def _open(self) -> None: ...
@@ -42,8 +49,17 @@ class Conversation(ABC):
         """Raises `NoReplyError` or `ProtocolError`."""
 
     @abstractmethod
-    def _end(self, *, gently: bool) -> str:
-        """Gives the end of the backend's log."""
+    def _end(self, *, gently: bool) -> None: ...
+
+    @property
+    def can_start_process(self) -> bool:
+        return bool(self.command)
+
+    def log_tail(self) -> str:
+        return ""
+
+    def take_log_matches(self) -> LogMatches:
+        return LogMatches()
 
     def start(self) -> Greeting:
         if self._greeting is not None:
@@ -51,19 +67,53 @@ class Conversation(ABC):
         greeting = self._greeting = self._greet()
         # A crash here is some rule's failure, and a scenario will meet it again.
         with suppress(BreakdownError):
-            if leak := "state" in greeting.capabilities and find_leak(self):
+            if leak := find_leak(self):
                 self._greeting = None
                 raise BackendError(leak, self._abandon())
         return greeting
 
     def run_case(self, commands: Sequence[Command], *, stepwise: bool = False) -> list[Outcome]:
-        resets = "reset" in self.start().capabilities
+        self.begin_case()
+        return self._send(commands, stepwise=stepwise)
+
+    def run_cases(self, cases: Sequence[Sequence[Command]]) -> list[list[Outcome]]:
+        try:
+            if not cases or "reset" not in self.start().capabilities:
+                return [self.run_case(case) for case in cases]
+            joined = [command for case in cases for command in (_RESET, *case)]
+            outcomes = iter([{}, *self.run_case(joined[1:])])
+        except BreakdownError as error:
+            error.outcomes = []
+            raise
+        results = []
+        for case in cases:
+            self._require_reset(next(outcomes))
+            results.append(list(islice(outcomes, len(case))))
+        return results
+
+    def begin_case(self) -> None:
+        self._reset_is_due = resets = "reset" in self.start().capabilities
         if self._is_used and not resets:
             self.restart()
         if not self._is_open:
             self._greet()
-        self._is_used = True
-        sent = [{"op": "reset"}, *commands] if resets else commands
+
+    def send(self, commands: Sequence[Command]) -> list[Outcome]:
+        if not self._is_open:
+            raise BackendError("The backend has ended, and its case with it. Begin another case.")
+        return self._send(commands, stepwise=False)
+
+    def restart(self) -> None:
+        if self._is_open:
+            self._is_open = False
+            self._end(gently=True)
+
+    def close(self) -> None:
+        self.restart()
+
+    def _send(self, commands: Sequence[Command], *, stepwise: bool) -> list[Outcome]:
+        resets, self._reset_is_due, self._is_used = self._reset_is_due, False, True
+        sent = [_RESET, *commands] if resets else commands
         size = 1 if stepwise else _COMMANDS_A_REQUEST
         outcomes: list[Outcome] = []
         try:
@@ -76,39 +126,41 @@ class Conversation(ABC):
             raise BreakdownError(
                 f"The backend {error}", hung=error.hung, outcomes=outcomes[resets:], log=log
             ) from None
-        if resets and (failure := outcomes.pop(0).get("thrown")) is not None:
-            message = f"`reset` failed with {failure}. Mend it, or stop declaring that capability."
-            raise BackendError(message, self._abandon())
+        if resets:
+            self._require_reset(outcomes.pop(0))
         return outcomes
 
-    def restart(self) -> None:
-        if self._is_open:
-            self._is_open = False
-            self._end(gently=True)
-
-    def close(self) -> None:
-        self.restart()
+    def _require_reset(self, outcome: Outcome) -> None:
+        if (failure := outcome.get("thrown")) is not None:
+            message = f"`reset` failed with {failure}. Mend it, or stop declaring that capability."
+            raise BackendError(message, self._abandon())
 
     def _abandon(self) -> str:
-        self._is_open = False
-        return self._end(gently=False)
+        """Gives the end of the backend's log."""
+        if self._is_open:
+            self._is_open = False
+            self._end(gently=False)
+        return self.log_tail()
 
     def _greet(self) -> Greeting:
         self._open()
         self._is_open, self._is_used, self._framing = True, False, Framing(self._wire)
         try:
-            return read_greeting(self._ask([{"op": "hello"}])[0])
+            return read_greeting(self._ask([HELLO], is_first=True)[0])
         except NoReplyError as error:
             raise BackendError(f"No answer to `hello`. The backend {error}", self._abandon()) from None
         except ProtocolError as error:
             raise BackendError(str(error), self._abandon()) from None
 
-    def _ask(self, commands: Sequence[Command]) -> list[Outcome]:
-        request = self._framing.request(commands)
+    def _ask(self, commands: Sequence[Command], *, is_first: bool = False) -> list[Outcome]:
         try:
-            return self._framing.outcomes(self._exchange(request, is_first=not self._is_used), commands)
+            reply = self._exchange(self._framing.request(commands), is_first=is_first)
+            return self._framing.outcomes(reply, commands)
         except ProtocolError as error:
             raise BackendError(str(error), self._abandon()) from None
-        except KeyboardInterrupt:
+        except NoReplyError:
+            raise
+        except BaseException:
+            # After Ctrl-C or a test runner's timeout, the reply would be taken for that of the next request.
             self._abandon()
             raise

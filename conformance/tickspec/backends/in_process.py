@@ -26,6 +26,5 @@ class InProcessSession(Conversation):
         except BackendError as error:
             raise NoReplyError(str(error), hung=False) from error
 
-    def _end(self, *, gently: bool) -> str:
+    def _end(self, *, gently: bool) -> None:
         del self._backend
-        return ""

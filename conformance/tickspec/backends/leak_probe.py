@@ -30,14 +30,18 @@ _SECOND_CASE: list[Command] = [
 
 def find_leak(session: Session) -> str | None:
     """What was left behind, and what to do about it."""
-    first, second = session.run_case(_FIRST_CASE), session.run_case(_SECOND_CASE)
+    greeting = session.start()
+    if "state" not in greeting.capabilities:
+        return None
+    first = session.run_case([_DEFINE] if "subscribe" in greeting.lacks else _FIRST_CASE)
+    second = session.run_case(_SECOND_CASE)
     if first[0].get("thrown") is None and second[0].get("thrown") is not None:
         leftover = "a token of one case was still defined in the next"
     elif any(entry and entry.get("hook") == "leftover" for entry in second[-1].get("trace") or ()):
         leftover = "a callback of one case was called in the next"
     else:
         return None
-    if "reset" in session.start().capabilities:
+    if "reset" in greeting.capabilities:
         cause = f"`reset` does not reset: {leftover}. Make it forget all tokens, callbacks and names"
         return f"{cause}, or stop declaring it: each case then gets a new process."
     cause = f"The backend does not start afresh: {leftover}"

@@ -6,19 +6,28 @@ from pathlib import Path
 from typing import Any
 
 from tickspec.backends.connect import BackendSpec
+from tickspec.backends.external.address import Address
 from tickspec.backends.loading import locate_backend
 from tickspec.backends.session import Session
+from tickspec.cli.progress import notify
 
 
 def backend_spec(options: Mapping[str, Any]) -> BackendSpec:
     name = "reference" if options["backend"] is None else options["backend"]
     if not options["program"]:
         locate_backend(name)
-    return BackendSpec(name, tuple(options["program"]), options["in_process"], options["timeout"])
+    return BackendSpec(
+        name,
+        tuple(options["program"]),
+        in_process=options["in_process"],
+        timeout=options["timeout"],
+        listen=None if options["listen"] is None else Address.parse(options["listen"]),
+        fail_on_log=options["fail_on_log"],
+    )
 
 
 @contextmanager
 def opened(spec: BackendSpec, wire: Path | None) -> Iterator[Session]:
     with ExitStack() as stack:
         log = stack.enter_context(wire.open("wb", buffering=0)) if wire else None
-        yield stack.enter_context(closing(spec.open(log)))
+        yield stack.enter_context(closing(spec.open(log, notify)))

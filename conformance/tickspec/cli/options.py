@@ -1,5 +1,6 @@
 """The arguments and options that commands share."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -30,6 +31,12 @@ class WithProgram(click.Command):
             ctx.fail(
                 "A program after `--` is the backend. Leave out BACKEND and --in-process, or the program."
             )
+        if ctx.params["listen"] is not None and (
+            ctx.params["backend"] is not None or ctx.params["in_process"]
+        ):
+            ctx.fail("With --listen the adapter dials in. Leave out BACKEND and --in-process, or --listen.")
+        if ctx.params["fail_on_log"] and ctx.params["in_process"]:
+            ctx.fail("A backend has no log of its own under --in-process. Leave that out, or --fail-on-log.")
         own = {flag for parameter in self.params for flag in parameter.opts if flag.startswith("--")}
         if strays := [word for word in program[1:] if word.partition("=")[0] in own]:
             note = f"Note: {strays[0]!r} follows `--`, so it goes to your program."
@@ -44,6 +51,20 @@ def _seconds(ctx: click.Context, parameter: click.Parameter, value: float) -> fl
     if not 0 < value <= _LONGEST_TIMEOUT:
         raise click.BadParameter(f"give a number of seconds above 0, up to {_LONGEST_TIMEOUT}.")
     return value
+
+
+def _pattern(ctx: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> str | None:
+    if len(values) > 1:
+        raise click.BadParameter("give it once, with `|` between the patterns.")
+    for value in values:
+        try:
+            if not re.compile(value).pattern:
+                raise click.BadParameter("it is empty. Give a regular expression, such as 'SCRIPT ERROR'.")
+        except (re.error, OverflowError, RecursionError) as error:
+            raise click.BadParameter(
+                f"it is no regular expression: {error}. Put a backslash before a literal sign."
+            ) from None
+    return values[0] if values else None
 
 
 def run_options(command: F) -> F:
@@ -63,6 +84,18 @@ def run_options(command: F) -> F:
             help="How long to wait for a reply. The first may take five times as long.",
         ),
         click.option("--in-process", is_flag=True, help="Run a Python backend directly, for a debugger."),
+        click.option(
+            "--listen",
+            metavar="URL",
+            help="Have the adapter dial tcp://127.0.0.1:PORT or ws://127.0.0.1:PORT. Port 0 picks one.",
+        ),
+        click.option(
+            "--fail-on-log",
+            metavar="REGEX",
+            multiple=True,
+            callback=_pattern,
+            help="Fail where a line of the adapter's log matches.",
+        ),
         click.option("--json", type=FILE, metavar="FILE", help="Write the report as JSON."),
         click.option("--junit", type=FILE, metavar="FILE", help="Write the report as JUnit XML."),
         click.option(

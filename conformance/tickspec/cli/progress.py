@@ -1,4 +1,4 @@
-"""The progress bar."""
+"""What standard error shows during a run: the progress bar, and notices."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +8,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn
 
 from tickspec.check import run
 from tickspec.check.report import Method
+from tickspec.reports.wording.text import plain
 
 _PHASES: dict[Method, str] = {
     "scenarios": "Scenarios",
@@ -16,20 +17,27 @@ _PHASES: dict[Method, str] = {
 }
 
 
+_console = Console(stderr=True)
+
+
+def notify(text: str) -> None:
+    """Print a line above the bar."""
+    _console.print(plain(text), markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
 @contextmanager
 def showing_progress() -> Iterator[run.Progress]:
-    console = Console(stderr=True)
     # No thread and no redirection, so that a debugger in a backend has the terminal to itself.
     bar = Progress(
         "{task.description:16}",
         BarColumn(),
         TaskProgressColumn(),
-        console=console,
+        console=_console,
         auto_refresh=False,
         transient=True,
         redirect_stdout=False,
         redirect_stderr=False,
-        disable=not console.is_terminal,
+        disable=not _console.is_terminal,
     )
     task, shown = bar.add_task("Starting"), None
 

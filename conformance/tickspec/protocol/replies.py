@@ -8,6 +8,21 @@ import msgspec
 EmptyList = Annotated[list[Any], msgspec.Meta(max_length=0)]
 EmptyObject = Annotated[dict[str, Any], msgspec.Meta(max_length=0)]
 
+MAY_LACK = ("previous", "scope", "subscribe", "listen", "snapshot", "reread", "is", "twin", "go")
+"""The commands that `hello` may list under `lacks`."""
+LIMITS = {
+    "tokens": 70,
+    "variants": 300,
+    "callbacks": 300,
+    "entities": 1100,
+    "frames": 1000,
+    "states": 300,
+    "guards": 300,
+    "listeners": 300,
+    "updates": 1000,
+}
+"""The keys of `limits` in `hello`, and the size that the kit tries for each."""
+
 
 class Error(TypedDict, total=False):
     """A state error has code, expected, hint and detail. The error of `throw` has its tag."""
@@ -18,6 +33,7 @@ class Error(TypedDict, total=False):
     detail: Any
     tag: Any
     message: Any
+    where: Any
 
 
 class _Result(TypedDict, total=False):
@@ -48,7 +64,7 @@ class Outcome(_Result, total=False):
 
 
 class Reply(msgspec.Struct, frozen=True):
-    """One line of standard output: the request's id, and one outcome for each command."""
+    """One message from the adapter: the request's id, and one outcome for each command."""
 
     id: int | float
     outcomes: list[Outcome | EmptyList]
@@ -61,3 +77,5 @@ class HelloValue(msgspec.Struct, frozen=True):
     name: str | None = None
     version: str | int | float | None = None
     capabilities: list[str] | EmptyObject | None = None
+    lacks: list[str] | EmptyObject | None = None
+    limits: dict[str, int | float | None] | EmptyList | None = None

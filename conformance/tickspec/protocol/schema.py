@@ -12,7 +12,7 @@ DIALECT = "https://json-schema.org/draft/2020-12/schema"
 
 
 class RequestLine(msgspec.Struct, frozen=True):
-    """One line of standard input."""
+    """One message from the kit."""
 
     id: int
     commands: list[AnyCommand]

@@ -1,170 +1,133 @@
-"""An adapter's process. Threads serve its pipes, since Windows cannot wait on a pipe with a timeout."""
+"""An adapter's process, and all that it starts."""
 
 import os
 import secrets
+import shutil
 import signal
 import subprocess
 import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from queue import Empty, SimpleQueue
-from threading import Event, Semaphore, Thread
-from typing import IO
+from typing import IO, cast
 
 import psutil
 
-from tickspec.backends.wire.replies import MOST_BYTES, ProtocolError
+from tickspec.backends.external.log import CHUNK, Log, LogPipe
+from tickspec.errors import BackendError
 
-_REPLY_MARK = b'"outcomes"'
-_CHUNK = 2**16
-_LOG_BYTES = 4000
-_LOG_LINES = 40
-_POLL_SECONDS = 0.1
+if sys.platform == "win32":
+    from tickspec.backends.external.windows import JobProcess as _Process
+else:
+
+    class _Process(subprocess.Popen[bytes]):
+        def kill_group(self) -> None:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.pid, signal.SIGKILL)
+
+
+URL_VARIABLE = "TICKSPEC_URL"
+# Windows ends a process with the code of the exception that it did not handle.
+_WINDOWS_EXCEPTIONS = range(0x8000_0000, 0xF000_0000)
+_WINDOWS_EXCEPTION_NAMES = {0xC000_0005: " (access violation)", 0xC000_00FD: " (stack overflow)"}
 
 
 class Child:
-    def __init__(self, command: Sequence[str]) -> None:
+    def __init__(self, command: Sequence[str], log: Log, url: str | None = None) -> None:
+        """With a `url` to dial, its standard output is log too. Without, speak to it through `pipes()`."""
+        self.log = log
+        self._log_pipe = LogPipe(log)
         # Every descendant inherits this, and can be found by it even after its parent has died.
         self._mark = f"TICKSPEC_ADAPTER_{secrets.token_hex(8).upper()}"
         self._older = set(psutil.pids())
-        pipe = subprocess.PIPE
-        self._process = subprocess.Popen(
-            command,
-            stdin=pipe,
-            stdout=pipe,
-            stderr=pipe,
-            bufsize=0,
-            env={**os.environ, self._mark: "1"},
-            start_new_session=True,
-        )
-        self.logged_bytes = 0
-        self._log = self._unfinished_line = b""
-        self._requests: SimpleQueue[bytes | None] = SimpleQueue()
-        self._replies: SimpleQueue[bytes | ProtocolError | None] = SimpleQueue()
-        self._may_reply = Semaphore(0)
-        self._ended = Event()
-        self._threads = [
-            Thread(target=self._write, args=[self._process.stdin], daemon=True),
-            Thread(target=self._read_output, args=[self._process.stdout], daemon=True),
-            Thread(target=self._read_errors, args=[self._process.stderr], daemon=True),
-        ]
-        for thread in self._threads:
-            thread.start()
+        inherited = {name: value for name, value in os.environ.items() if name != URL_VARIABLE}
+        program, *arguments = command
+        try:
+            self._process = _Process(
+                # On Windows, only `which` finds the likes of `npx.cmd`.
+                [shutil.which(program) or program, *arguments],
+                stdin=subprocess.DEVNULL if url else subprocess.PIPE,
+                stdout=self._log_pipe.writing_end if url else subprocess.PIPE,
+                stderr=self._log_pipe.writing_end,
+                bufsize=0,
+                env={**inherited, self._mark: "1", **({URL_VARIABLE: url} if url else {})},
+                start_new_session=True,
+            )
+        except OSError as error:
+            self._log_pipe.close()
+            raise BackendError(
+                f"Cannot run {program!r}: {error.strerror}. After `--`, give an installed program and then "
+                "its arguments as separate words, as in `-- node adapter.js`."
+            ) from None
 
     @property
     def status(self) -> int | None:
         return self._process.poll()
 
-    @property
-    def is_in_mid_line(self) -> bool:
-        return bool(self._unfinished_line)
+    def pipes(self) -> "Pipes":
+        return Pipes(cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout))
 
-    def exchange(self, request: bytes, timeout: float) -> bytes | None:
-        """None where the output has ended. Raises `TimeoutError`."""
-        self._may_reply.release()
-        self._requests.put(request + b"\n")
-        deadline = time.monotonic() + timeout
-        while True:
-            # Its own children may keep the output open after it has died.
-            status = self.status
-            try:
-                reply = self._replies.get(timeout=_POLL_SECONDS)
-            except Empty:
-                # A launcher may exit with 0, and leave the answers to a child.
-                if not status and time.monotonic() < deadline:
-                    continue
-                if status is None:
-                    raise TimeoutError from None
-                return None
-            if isinstance(reply, ProtocolError):
-                raise reply
-            return reply
+    def catch_up_with_log(self) -> None:
+        self._log_pipe.catch_up()
 
-    def finish(self, patience: float) -> bool:
-        """End its input. Whether it then exits in time."""
-        self._requests.put(None)
+    def exits_within(self, seconds: float) -> bool:
         # `Popen.wait` doubles its pauses, which adds up where each case has a process.
-        deadline = time.monotonic() + patience
+        deadline = time.monotonic() + seconds
         while self.status is None and time.monotonic() < deadline:
             time.sleep(0.002)
         return self.status is not None
 
-    def kill(self) -> str:
-        """End it and all that it started, and give the end of its log."""
+    def kill(self) -> None:
+        """End it and all that it started."""
         descendants = self._descendants()
-        if sys.platform != "win32":
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.kill_group()
         self._process.kill()
         for process in descendants:
             with suppress(psutil.Error):
                 process.kill()
         self._process.wait()
-        self._ended.set()
-        self._may_reply.release()
-        self._requests.put(None)
-        for thread in self._threads:
-            thread.join(5 * _POLL_SECONDS)
-        text = (self._log + self._unfinished_line)[-_LOG_BYTES:].decode(errors="replace")
-        return "\n".join(text.replace("\r\n", "\n").strip().split("\n")[-_LOG_LINES:])
+        self._log_pipe.close()
 
     def _descendants(self) -> list[psutil.Process]:
+        """For those that have left its process group."""
+        if sys.platform == "win32":
+            return []
         found = []
+        if self.status is None:
+            with suppress(psutil.Error):
+                found = psutil.Process(self._process.pid).children(recursive=True)
         for pid in set(psutil.pids()) - self._older - {self._process.pid}:
             with suppress(psutil.Error):
                 if self._mark in (process := psutil.Process(pid)).environ():
                     found.append(process)
         return found
 
-    def _write(self, stream: IO[bytes]) -> None:
-        # A closed input shows as a missing reply.
-        with suppress(OSError), stream:
-            while request := self._requests.get():
-                unsent = memoryview(request)
-                while unsent:
-                    unsent = unsent[stream.write(unsent) :]
 
-    def _read_errors(self, stream: IO[bytes]) -> None:
-        with stream:
-            while chunk := stream.read(_CHUNK):
-                self._add_to_log(chunk)
+class Pipes:
+    """A process's standard input and output, as a `Stream`."""
 
-    def _read_output(self, stream: IO[bytes]) -> None:
-        line = bytearray()
-        with stream:
-            while chunk := stream.read(_CHUNK):
-                end_of_line, newline, rest = chunk.partition(b"\n")
-                line += end_of_line
-                if len(line) > MOST_BYTES:
-                    message = f"The backend wrote a line of over {MOST_BYTES >> 20} MiB to standard output."
-                    self._replies.put(
-                        ProtocolError(f"{message} End each line, and send only what is asked for.")
-                    )
-                    # Closing the pipe now would fill its log with complaints about that.
-                    self._ended.wait()
-                    return
-                if newline:
-                    whole_lines, newline, start_of_line = rest.rpartition(b"\n")
-                    self._sort(bytes(line) + b"\n" + whole_lines + newline)
-                    line = bytearray(start_of_line)
-                self._unfinished_line = bytes(line[-200:])
-        self._unfinished_line = b""
-        self._sort(bytes(line))
-        self._replies.put(None)
+    def __init__(self, standard_input: IO[bytes], standard_output: IO[bytes]) -> None:
+        self._input, self._output = standard_input, standard_output
 
-    def _sort(self, lines: bytes) -> None:
-        if _REPLY_MARK not in lines:
-            self._add_to_log(lines)
-            return
-        for line in filter(None, lines.split(b"\n")):
-            if _REPLY_MARK not in line:
-                self._add_to_log(line + b"\n")
-            elif not self._ended.is_set():
-                # One reply for each request, so that a flood of them waits in the pipe.
-                self._may_reply.acquire()
-                self._replies.put(line)
+    def read(self) -> bytes:
+        chunk = self._output.read(CHUNK)
+        if not chunk:
+            self._output.close()
+        return chunk
 
-    def _add_to_log(self, text: bytes) -> None:
-        self.logged_bytes += len(text)
-        self._log = (self._log + text[-_LOG_BYTES:])[-_LOG_BYTES:]
+    def write(self, line: bytes) -> None:
+        unsent = memoryview(line + b"\n")
+        while unsent:
+            unsent = unsent[self._input.write(unsent) :]
+
+    def end_writing(self) -> None:
+        self._input.close()
+
+    def close(self) -> None:
+        """The end of the process ends both pipes, and its last output is still to be read."""
+
+
+def describe_exit(status: int) -> str:
+    if status in _WINDOWS_EXCEPTIONS:
+        return f"crashed with exception 0x{status:08X}{_WINDOWS_EXCEPTION_NAMES.get(status, '')}"
+    return f"crashed with signal {-status}" if status < 0 else f"exited with status {status}"

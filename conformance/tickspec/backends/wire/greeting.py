@@ -7,7 +7,8 @@ import msgspec
 from tickspec.backends.session import Greeting
 from tickspec.backends.wire.replies import ProtocolError, excerpt
 from tickspec.protocol import CAPABILITIES, SYSTEMS, VERSION, Outcome
-from tickspec.protocol.replies import HelloValue
+from tickspec.protocol.declarations import CAPABILITY_OF
+from tickspec.protocol.replies import LIMITS, MAY_LACK, HelloValue
 
 
 def read_greeting(outcome: Outcome) -> Greeting:
@@ -23,7 +24,8 @@ def read_greeting(outcome: Outcome) -> Greeting:
         raise ProtocolError(
             f"The outcome of `hello` has the wrong shape: {error}. "
             f"It is {excerpt(msgspec.json.encode(outcome))}. "
-            'Answer {"value": {"protocol": 1, "name": ..., "version": ..., "capabilities": [...]}}.'
+            'Answer {"value": {"protocol": 1, "name": ..., "version": ..., "capabilities": [...]}}. '
+            'It may have "lacks": ["listen", ...] and "limits": {"states": 48, ...} too.'
         ) from None
     declared = dict.fromkeys(hello.capabilities or ())
     unknown = ", ".join(repr(name) for name in declared if name not in CAPABILITIES)
@@ -39,9 +41,37 @@ def read_greeting(outcome: Outcome) -> Greeting:
             warnings.append(
                 f"The capabilities `{system}.*` have no effect without `{system}`. Declare it too."
             )
+    lacks = _valid_lacks(hello, warnings)
+    limits = _valid_limits(hello, warnings)
     return Greeting(
         hello.name or "unnamed backend",
         "" if hello.version is None else str(hello.version),
         frozenset(declared.keys() & CAPABILITIES),
         tuple(warnings),
+        lacks,
+        limits,
     )
+
+
+def _valid_lacks(hello: HelloValue, warnings: list[str]) -> frozenset[str]:
+    listed = dict.fromkeys(hello.lacks or ())
+    if unknown := ", ".join(repr(op) for op in listed if op not in MAY_LACK):
+        warnings.append(f"Entries of `lacks` are ignored: {unknown}. It may list {', '.join(MAY_LACK)}.")
+    if "snapshot" in listed:
+        listed["reread"] = None
+    declared = hello.capabilities or ()
+    return frozenset(op for op in MAY_LACK if op in listed and CAPABILITY_OF[op] in declared)
+
+
+def _valid_limits(hello: HelloValue, warnings: list[str]) -> dict[str, int]:
+    limits = {}
+    for key, size in sorted(dict(hello.limits or {}).items()):
+        if size is None:
+            continue
+        if key not in LIMITS:
+            warnings.append(f"The limit {key!r} is ignored. The known ones are {', '.join(LIMITS)}.")
+        elif size < 1 or size % 1:
+            warnings.append(f"The limit {key!r} is ignored: it is {size}. Give a whole number from 1 up.")
+        elif size < LIMITS[key]:
+            limits[key] = int(size)
+    return limits

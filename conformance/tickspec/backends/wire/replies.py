@@ -7,14 +7,19 @@ from typing import cast
 
 import msgspec
 
+from tickspec.backends.wire.invalid_json import explain_invalid_json
 from tickspec.protocol import Command, Outcome
 from tickspec.protocol.declarations import CAPABILITY_OF
-from tickspec.protocol.replies import Reply
+from tickspec.protocol.replies import MAY_LACK, Reply
 
 MOST_BYTES = 16 * 2**20
 MOST_DEPTH = 64
 MOST_PUNCTUATION = 1_000_000
 """Brackets and commas. A line of tiny lists takes 25 times its size once it is decoded."""
+TOO_LONG = (
+    f"The backend sent a line or message of over {MOST_BYTES >> 20} MiB. "
+    "End each line, and send only what is asked for."
+)
 
 _decode_reply = msgspec.json.Decoder(Reply).decode
 _ALL_BUT_STRUCTURE = bytes(byte for byte in range(256) if byte not in b'[]{}",')
@@ -41,8 +46,7 @@ def read_reply(line: bytes, request_id: int, commands: Sequence[Command]) -> lis
         ) from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise ProtocolError(
-            f"A reply is not valid JSON in UTF-8: {error}. It begins {excerpt(line)}. "
-            "Write each reply whole, on a line of its own, and send logs to standard error."
+            f"A reply is not valid JSON in UTF-8: {explain_invalid_json(line, error)}"
         ) from None
     if reply.id != request_id:
         raise ProtocolError(
@@ -95,6 +99,8 @@ def _refuse_unsupported(commands: Sequence[Command], outcomes: list[Outcome]) ->
                 op, is_own = command["op"], part is outcome
                 what = f"`{op}`" if is_own else f"a command in a hook, during `{op}`,"
                 capability = f"`{CAPABILITY_OF[op]}`" if is_own and op in CAPABILITY_OF else "its capability"
+                if is_own and op in MAY_LACK:
+                    capability += f", or list `{op}` under `lacks` in `hello`"
                 raise ProtocolError(
                     f"The backend calls {what} unsupported ({excerpt(part['unsupported'].encode())}), "
                     f"though its capabilities cover it. Implement it, or stop declaring {capability}."
