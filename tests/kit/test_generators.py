@@ -8,8 +8,7 @@ from tickspec.adapter.hooks import as_json
 from tickspec.backends.case_runner import Attempt
 from tickspec.backends.reference import backend
 from tickspec.diagnose.finding import examine
-from tickspec.fuzz.moves import GeneratorConfig
-from tickspec.fuzz.sampling import seeded_case
+from tickspec.fuzz.generator import GeneratorConfig
 from tickspec.model.base import AllowedBehaviour
 from tickspec.protocol import CAPABILITIES
 from tickspec.protocol.needs import capabilities_needed
@@ -19,17 +18,17 @@ from tickspec.systems import ALL_SITUATIONS, SYSTEMS
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))])
 @pytest.mark.parametrize("system", SYSTEMS)
-def test_cases_on_random_terrain(system, seed):
+def test_cases_for_random_backends(system, seed):
     random = Random(seed)
     rules = [rule.id for rule in load_rules().values() if rule.system == system]
     for number in range(120):
         capabilities = frozenset({system, *(each for each in CAPABILITIES if random.random() < 0.7)})
         failed = frozenset(random.sample(rules, random.choice((0, 1, 3, 10))))
-        terrain = GeneratorConfig(AllowedBehaviour(capabilities, failed, ALL_SITUATIONS))
-        draft = seeded_case(SYSTEMS[system], terrain, seed, number, few=True)
+        config = GeneratorConfig(AllowedBehaviour(capabilities, failed, ALL_SITUATIONS))
+        builder = SYSTEMS[system].seeded_case(config, seed, number, few=True)
 
         # A script that is never run may name more, so only the commands at the top count.
-        at_the_top = [command for command in draft.commands if command["op"] != "hook"]
+        at_the_top = [command for command in builder.commands if command["op"] != "hook"]
         assert capabilities_needed(at_the_top) <= capabilities
-        assert not any(each.situations & failed for each in draft.predictions)
-        assert examine(draft, Attempt(as_json(backend().run(draft.commands))), failed) is None
+        assert not any(each.situations & failed for each in builder.predictions)
+        assert examine(builder, Attempt(as_json(backend().run(builder.commands))), failed) is None

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.sample_cases import sample_cases
 from tests.spec.features import compiled
 from tickspec.backends.reference import backend
-from tickspec.fuzz.sampling import sample_cases
 from tickspec.judge import ANYTHING, AnyOrder, DiffersFrom, OneOf, SameAs
 from tickspec.spec.describing import describe_command, describe_outcome
 from tickspec.systems import SYSTEMS

@@ -1,7 +1,7 @@
 import pytest
 
+from tests.sample_cases import sample_cases
 from tests.spec.features import compiled
-from tickspec.fuzz.sampling import sample_cases
 from tickspec.model.base import AllowedBehaviour
 from tickspec.model.case_builder import predict
 from tickspec.protocol.needs import capabilities_needed

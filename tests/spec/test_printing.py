@@ -4,8 +4,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from tests.sample_cases import sample_cases
 from tests.spec.features import compiled, compiled_text, feature
-from tickspec.fuzz.sampling import sample_cases
 from tickspec.judge import ANYTHING, Case, SameAs
 from tickspec.model.base import AllowedBehaviour
 from tickspec.model.case_builder import predict

@@ -9,7 +9,8 @@ from tickspec.protocol import Command
 
 M = TypeVar("M", bound=Model, covariant=True)
 
-# A partly_applied model is rebuilt from the commands, which is far cheaper than copying it before each one.
+# A model that refused halfway through a command is rebuilt from the commands.
+# That is far cheaper than copying it before each one.
 _MOST_REPLAYED = 4000
 
 
@@ -22,7 +23,7 @@ class CaseBuilder(Generic[M]):
         """Whether refusals have cost so much that the case takes nothing more."""
         self._refused = 0
         self._replayed = 0
-        self._culprits: tuple[str, ...] = ()
+        self._refused_hooks: tuple[str, ...] = ()
 
     @property
     def work(self) -> int:
@@ -36,7 +37,7 @@ class CaseBuilder(Generic[M]):
         try:
             self.predictions.append(self.model.apply(command))
         except RefusalError as refusal:
-            self._culprits = refusal.hooks
+            self._refused_hooks = refusal.hooks
             self._refused += 1
             if self.model.partly_applied:
                 self._rebuild()
@@ -49,9 +50,9 @@ class CaseBuilder(Generic[M]):
         for _ in range(4):
             if self.send(command):
                 return True
-            if not self._culprits:
+            if not self._refused_hooks:
                 break
-            for hook in self._culprits:
+            for hook in self._refused_hooks:
                 self.send({"op": "hook", "hook": hook})
         return False
 
