@@ -1,8 +1,8 @@
 """Seeded cases with their expectations, for tests that need many different ones."""
 
-from tickspec.fuzz.generator import GeneratorConfig
 from tickspec.judge import Case
 from tickspec.model.base import AllowedBehaviour
+from tickspec.model.case_builder import GeneratorConfig
 from tickspec.systems import ALL_SITUATIONS, SYSTEMS
 
 

@@ -6,11 +6,11 @@ from typing import Any
 from tickspec.diagnose import blame_fsm, blame_state
 from tickspec.diagnose.blame import Blame
 from tickspec.fuzz.fsm import generator as fsm_generator
-from tickspec.fuzz.generator import Generator, GeneratorConfig
+from tickspec.fuzz.generator import Generator
 from tickspec.fuzz.sampling import seeded_case
 from tickspec.fuzz.state import generator as state_generator
 from tickspec.model.base import Model
-from tickspec.model.case_builder import CaseBuilder
+from tickspec.model.case_builder import CaseBuilder, GeneratorConfig
 from tickspec.model.fsm.commands import FsmModel
 from tickspec.model.state.commands import StateModel
 

@@ -8,8 +8,8 @@ from tickspec.adapter.hooks import as_json
 from tickspec.backends.case_runner import Attempt
 from tickspec.backends.reference import backend
 from tickspec.diagnose.finding import examine
-from tickspec.fuzz.generator import GeneratorConfig
 from tickspec.model.base import AllowedBehaviour
+from tickspec.model.case_builder import GeneratorConfig
 from tickspec.protocol import CAPABILITIES
 from tickspec.protocol.needs import capabilities_needed
 from tickspec.spec.catalogue import load_rules

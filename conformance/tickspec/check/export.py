@@ -6,10 +6,10 @@ from typing import Any, Literal
 import msgspec
 
 from tickspec.check.scenarios import compiled_scenarios
-from tickspec.fuzz.generator import GeneratorConfig
 from tickspec.judge import Expectation
 from tickspec.judge.expectation import MATCHERS
 from tickspec.model.base import AllowedBehaviour
+from tickspec.model.case_builder import GeneratorConfig
 from tickspec.protocol import CAPABILITIES, Command
 from tickspec.protocol.commands import AnyCommand
 from tickspec.protocol.needs import capabilities_needed

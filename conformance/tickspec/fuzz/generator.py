@@ -1,34 +1,18 @@
 """What the seeded generators of both systems share."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from tickspec.fuzz.choices import Choices
 from tickspec.fuzz.special_cases import SpecialCase
 from tickspec.model.base import AllowedBehaviour, Model
-from tickspec.model.case_builder import CaseBuilder
-from tickspec.protocol import Command
+from tickspec.model.case_builder import CaseBuilder, GeneratorConfig
 
 M = TypeVar("M", bound=Model, covariant=True)
 C = TypeVar("C", bound="GeneratedCase[Model]")
 
 _WORTH_REPEATING = frozenset({"request", "frame", "define", "scope", "despawn", "go", "update"})
-
-
-@dataclass(frozen=True)
-class GeneratorConfig:
-    """What a generator knows of the backend."""
-
-    allowed: AllowedBehaviour
-    separators: tuple[str, ...] = ()
-    """The text between the names in its own labels."""
-
-
-def command(op: str, **keys: Any) -> Command:
-    """A command, without the optional keys that say nothing."""
-    return {"op": op, **{key: value for key, value in keys.items() if value or value == ""}}
 
 
 class GeneratedCase(Generic[M]):
@@ -48,11 +32,10 @@ class GeneratedCase(Generic[M]):
         drawn = self._draw_situations(model, config.allowed)
         self.situations = frozenset(drawn).union(*(companions.get(rule, ()) for rule in drawn))
         self.builder = CaseBuilder(model, replace(config.allowed, situations=self.situations))
-        self.send = self.builder.send
+        self.send, self.script, self.new_name = self.builder.send, self.builder.script, self.builder.new_name
         self.capabilities = config.allowed.capabilities
         # Reading can also hide a fault, by refreshing a cache or flushing a queue, so some cases read late.
         self.observe_percent = choices.pick((100, 60, 35, 20, 10, 0))
-        self._counts: Counter[str] = Counter()
 
     def _draw_situations(self, model: type[M], allowed: AllowedBehaviour) -> list[str]:
         """Most cases enter none, since only the failures before one count against a MUST."""
@@ -64,16 +47,6 @@ class GeneratedCase(Generic[M]):
     @property
     def model(self) -> M:
         return self.builder.model
-
-    def new_name(self, kind: str) -> str:
-        self._counts[kind] += 1
-        return f"{kind} {self._counts[kind]}"
-
-    def script(
-        self, hook: str, do: Sequence[Command] = (), returns: object = None, once: bool = False
-    ) -> str:
-        self.send(command("hook", hook=hook, do=list(do), returns=returns, once=once and bool(do or returns)))
-        return hook
 
 
 @dataclass(frozen=True)

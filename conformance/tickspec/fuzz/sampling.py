@@ -1,10 +1,10 @@
 """Cases from a seed."""
 
 from tickspec.fuzz.choices import SeededChoices
-from tickspec.fuzz.generator import C, Generator, GeneratorConfig
+from tickspec.fuzz.generator import C, Generator
 from tickspec.fuzz.special_cases import SpecialCase, nth_special_case
 from tickspec.model.base import Model
-from tickspec.model.case_builder import CaseBuilder
+from tickspec.model.case_builder import CaseBuilder, GeneratorConfig
 
 
 def seeded_case(

@@ -1,7 +1,8 @@
 """A case in the making: the commands that a model has accepted, and its predictions."""
 
-from collections.abc import Iterable
-from typing import Generic, TypeVar
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 from tickspec.model.base import AllowedBehaviour, Model
 from tickspec.model.prediction import Prediction, RefusalError
@@ -14,6 +15,20 @@ M = TypeVar("M", bound=Model, covariant=True)
 _MOST_REPLAYED = 4000
 
 
+@dataclass(frozen=True)
+class GeneratorConfig:
+    """What a generator knows of the backend."""
+
+    allowed: AllowedBehaviour
+    separators: tuple[str, ...] = ()
+    """The text between the names in its own labels."""
+
+
+def command(op: str, **keys: Any) -> Command:
+    """A command, without the optional keys that say nothing."""
+    return {"op": op, **{key: value for key, value in keys.items() if value or value == ""}}
+
+
 class CaseBuilder(Generic[M]):
     def __init__(self, model: type[M], allowed: AllowedBehaviour) -> None:
         self.model = model(allowed)
@@ -21,6 +36,7 @@ class CaseBuilder(Generic[M]):
         self.predictions: list[Prediction] = []
         self.closed = False
         """Whether refusals have cost so much that the case takes nothing more."""
+        self._counts: dict[str, int] = {}
         self._refused = 0
         self._replayed = 0
         self._refused_hooks: tuple[str, ...] = ()
@@ -55,6 +71,16 @@ class CaseBuilder(Generic[M]):
             for hook in self._refused_hooks:
                 self.send({"op": "hook", "hook": hook})
         return False
+
+    def new_name(self, kind: str) -> str:
+        count = self._counts[kind] = self._counts.get(kind, 0) + 1
+        return f"{kind} {count}"
+
+    def script(
+        self, hook: str, do: Sequence[Command] = (), returns: object = None, once: bool = False
+    ) -> str:
+        self.send(command("hook", hook=hook, do=list(do), returns=returns, once=once and bool(do or returns)))
+        return hook
 
     def _rebuild(self) -> None:
         self._replayed += len(self.commands)

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from tickspec.fuzz.choices import Choices, SeededChoices
-from tickspec.fuzz.generator import GeneratedCase, GeneratorConfig
+from tickspec.fuzz.generator import GeneratedCase
 from tickspec.fuzz.special_cases import SpecialCase
 from tickspec.model.base import Model
-from tickspec.model.case_builder import CaseBuilder
+from tickspec.model.case_builder import CaseBuilder, GeneratorConfig
 from tickspec.systems import SystemDescription
 
 # One draw for all the choices of a move, since a draw costs more than several commands do. It is longer than

@@ -13,9 +13,8 @@ from tickspec.check.search.investigation import Investigator
 from tickspec.diagnose.finding import examine
 from tickspec.diagnose.ranking import rank
 from tickspec.errors import BackendError
-from tickspec.fuzz.generator import GeneratorConfig
 from tickspec.model.base import AllowedBehaviour, Model
-from tickspec.model.case_builder import CaseBuilder, predict
+from tickspec.model.case_builder import CaseBuilder, GeneratorConfig, predict
 from tickspec.spec.catalogue import load_rules
 from tickspec.systems import ALL_SITUATIONS, SYSTEMS
 

@@ -223,7 +223,7 @@ def build_wrongly(case: FsmCase) -> None:
         guards = plan.guards[:299]
         guards.insert(case.choose.pick((len(guards), 0, len(guards) // 2)), guard)
         plan = replace(plan, guards=guards)
-    case.send(plan.build(case.new_name("draft")))
+    case.send(plan.build(case.new_name("wrong machine")))
 
 
 ACTIONS: dict[Callable[[FsmCase], None], int] = {

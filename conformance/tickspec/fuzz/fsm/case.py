@@ -5,9 +5,10 @@ from typing import Any
 
 from tickspec.fuzz.choices import Choices
 from tickspec.fuzz.fsm.definitions import MachinePlan
-from tickspec.fuzz.generator import GeneratedCase, GeneratorConfig
+from tickspec.fuzz.generator import GeneratedCase
 from tickspec.fuzz.special_cases import SpecialCase
 from tickspec.model import names
+from tickspec.model.case_builder import GeneratorConfig
 from tickspec.model.fsm.commands import OPEN_NAMES, FsmModel
 from tickspec.protocol import Command
 

@@ -6,9 +6,9 @@ from itertools import permutations
 from typing import Any
 
 from tickspec.fuzz.choices import Choices
-from tickspec.fuzz.generator import command
 from tickspec.fuzz.special_cases import SpecialCase
 from tickspec.model import names
+from tickspec.model.case_builder import command
 from tickspec.model.fsm.commands import MOST_GUARDS, MOST_STATES, OPEN_NAMES
 from tickspec.protocol import Command
 

@@ -62,7 +62,7 @@ def similar_names(case: FsmCase) -> None:
         case.ask_is(case.machine)
     for state in known.states:
         alone = MachinePlan(state["name"], [state], [], [])
-        case.send(alone.build(machine := case.new_name("loner")))
+        case.send(alone.build(machine := case.new_name("small machine")))
         case.send({"op": "start", "machine": machine, "context": case.context()})
         for other in known.favourites:
             case.send(case.go(machine, other))
@@ -72,4 +72,4 @@ def similar_names(case: FsmCase) -> None:
                 replace(alone, initial=other),
                 *(replace(alone, guards=[{**guard, end: other}]) for end in ("from", "to")),
             ):
-                case.send(wrong.build(case.new_name("draft")))
+                case.send(wrong.build(case.new_name("wrong machine")))

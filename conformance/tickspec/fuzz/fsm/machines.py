@@ -4,8 +4,8 @@ from tickspec.fuzz.choices import Choices
 from tickspec.fuzz.fsm.case import FsmCase
 from tickspec.fuzz.fsm.definitions import MachinePlan, draw_machine
 from tickspec.fuzz.fsm.scripts import choose_script_style, set_script
-from tickspec.fuzz.generator import GeneratorConfig
 from tickspec.fuzz.special_cases import SpecialCase
+from tickspec.model.case_builder import GeneratorConfig
 from tickspec.protocol import Command
 
 MOST_MACHINES = 4

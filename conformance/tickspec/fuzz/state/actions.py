@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from itertools import pairwise
 
-from tickspec.fuzz.generator import command
 from tickspec.fuzz.state.case import EDGES, PlannedTransition, StateCase
 from tickspec.fuzz.state.scripts import (
     add_callback,
@@ -22,6 +21,7 @@ from tickspec.fuzz.state.worlds import (
     mirror_systems,
 )
 from tickspec.model import names
+from tickspec.model.case_builder import command
 from tickspec.model.state.data import Registration
 from tickspec.model.state.schedule import TRANSITIONS
 

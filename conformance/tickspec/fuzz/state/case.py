@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from tickspec.fuzz.choices import Choices
-from tickspec.fuzz.generator import GeneratedCase, GeneratorConfig
+from tickspec.fuzz.generator import GeneratedCase
 from tickspec.fuzz.special_cases import SpecialCase
 from tickspec.fuzz.state.tokens import TokenPlan, draw_tokens
+from tickspec.model.case_builder import GeneratorConfig
 from tickspec.model.state.commands import StateModel
 from tickspec.model.state.data import Registration
 from tickspec.protocol import Command

@@ -39,7 +39,7 @@ def many_tokens(case: StateCase, transition: PlannedTransition) -> None:
 
 
 def many_variants(case: StateCase, transition: PlannedTransition) -> None:
-    plan = max(case.active_tokens, key=lambda lead: len(lead.variants))
+    plan = max(case.active_tokens, key=lambda each: len(each.variants))
     case.watch_transitions(case.active_tokens)
     case.ask_every_label(case.active_tokens)
     transition = case.next_transition(transition.world, plan)

@@ -3,12 +3,12 @@
 from itertools import cycle
 
 from tickspec.fuzz.choices import Choices
-from tickspec.fuzz.generator import GeneratorConfig, command
 from tickspec.fuzz.special_cases import SpecialCase
 from tickspec.fuzz.state.case import StateCase
 from tickspec.fuzz.state.scripts import choose_script_style, write_script
 from tickspec.fuzz.state.tokens import TokenPlan
 from tickspec.model import names
+from tickspec.model.case_builder import GeneratorConfig, command
 from tickspec.model.state.data import Disposer
 from tickspec.model.state.schedule import INPUT, TRANSFORMS, TRANSITIONS, running_order
 
@@ -158,7 +158,7 @@ def add_system(case: StateCase) -> None:
     given = {TRANSITIONS} if name in (INPUT, TRANSFORMS) else set()
     after = [other for other in order[:place][-1:] if other not in given]
     before = [other for other in order[place:][:1] if other not in given]
-    hook = write_script(case, case.new_name("routine"), case.next_transition(world.name), system=True)
+    hook = write_script(case, case.new_name("system hook"), case.next_transition(world.name), system=True)
     case.send(command("system", world=world.name, system=name, hook=hook, before=before, after=after))
 
 
@@ -171,7 +171,7 @@ def mirror_systems(case: StateCase) -> None:
     name, worlds = case.new_name("system"), case.model.worlds
     bare = [each for each, world in worlds.items() if world.installed and not world.systems]
     for world, side in zip(bare, cycle(case.choose.some(("before", "after"), 2)), strict=False):
-        hook = case.script(case.new_name("routine"), case.token_reads(world))
+        hook = case.script(case.new_name("system hook"), case.token_reads(world))
         case.send({"op": "system", "world": world, "system": name, "hook": hook, side: [TRANSITIONS]})
         case.perform(case.next_transition(world))
 
@@ -183,7 +183,7 @@ def _install_among_systems(case: StateCase, world: str) -> None:
     constraints = [] if anchored else [TRANSITIONS]
     added: list[str] = []
     for name in case.choose.pick(((first,), (second,), (first, second))):
-        hook = case.script(case.new_name("routine"), case.token_reads(world))
+        hook = case.script(case.new_name("system hook"), case.token_reads(world))
         before, after = (constraints, []) if name == first else ([], [*added, *constraints])
         case.send(command("system", world=world, system=name, hook=hook, before=before, after=after))
         added.append(name)
