@@ -4,20 +4,21 @@
 // You should not need to edit this file. tickspec's docs/engines.md describes the calls.
 // It keeps to C# 7 and .NET Standard 2.0, and needs no package, so that Unity and Mono accept it.
 
-using System;
-using System.Collections;
-using System.Collections.Generic;
-using System.Diagnostics;
-using System.Globalization;
-using System.IO;
-using System.Linq;
-using System.Net.Sockets;
-using System.Runtime.CompilerServices;
-using System.Text;
-using System.Threading.Tasks;
-
 namespace Tickspec
 {
+    // Inside the namespace, these come before a game's own Action, Path or Task.
+    using System;
+    using System.Collections;
+    using System.Collections.Generic;
+    using System.Diagnostics;
+    using System.Globalization;
+    using System.IO;
+    using System.Linq;
+    using System.Net.Sockets;
+    using System.Runtime.CompilerServices;
+    using System.Text;
+    using System.Threading.Tasks;
+
     // What an adapter implements
 
     /// <summary>One is made for each case, and disposed of after it if it is IDisposable.</summary>

@@ -8,7 +8,7 @@ extends Node
 const TickspecSession = preload("session.gd")
 
 const SLICE_MICROSECONDS = 8000
-const PAUSE_MICROSECONDS = 50
+const PAUSE_MICROSECONDS = 200
 const REDIAL_MICROSECONDS = 500000
 const NEWLINE = 10
 
@@ -199,7 +199,7 @@ class Godot4:
 
 	func from_json(text):
 		_json.parse(text)
-		return _json.get_data()
+		return _json.data
 
 	func to_json_text(data):
 		return _json.call("stringify", data, "", false, true)
