@@ -1,15 +1,16 @@
-"""The two systems, each with its model, its moves and its way to name a broken rule."""
+"""The one description of each system: its model, its generators and its way to name a broken rule."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from tickspec.diagnose import blame_fsm, blame_state
 from tickspec.diagnose.blame import Blame
-from tickspec.fuzz.choices import Choices
-from tickspec.fuzz.fsm.crowds import FsmMoves
-from tickspec.fuzz.moves import GeneratorConfig, Moves
-from tickspec.fuzz.state.moves import StateMoves
-from tickspec.fuzz.themes import Theme
+from tickspec.fuzz.fsm import generator as fsm_generator
+from tickspec.fuzz.generator import Generator
+from tickspec.fuzz.sampling import seeded_case
+from tickspec.fuzz.state import generator as state_generator
 from tickspec.model.base import Model
+from tickspec.model.case_builder import CaseBuilder, GeneratorConfig
 from tickspec.model.fsm.commands import FsmModel
 from tickspec.model.state.commands import StateModel
 
@@ -18,17 +19,19 @@ from tickspec.model.state.commands import StateModel
 class SystemDescription:
     name: str
     model: type[Model]
-    moves: type[StateMoves] | type[FsmMoves]
+    generator: Generator[Any]
     blame: Blame
     seeded_work: int
     """How many commands a default check puts to the model."""
 
-    def open_case(self, config: GeneratorConfig, choices: Choices, theme: Theme) -> Moves[Model]:
-        return self.moves(config, choices, theme)
+    def seeded_case(
+        self, config: GeneratorConfig, seed: int, number: int, *, few: bool = False
+    ) -> CaseBuilder[Model]:
+        return seeded_case(self.generator, config, f"{self.name} {seed}", number, few=few)
 
 
 SYSTEMS = {
-    "state": SystemDescription("state", StateModel, StateMoves, blame_state.blame, 240_000),
-    "fsm": SystemDescription("fsm", FsmModel, FsmMoves, blame_fsm.blame, 90_000),
+    "state": SystemDescription("state", StateModel, state_generator.GENERATOR, blame_state.blame, 240_000),
+    "fsm": SystemDescription("fsm", FsmModel, fsm_generator.GENERATOR, blame_fsm.blame, 90_000),
 }
 ALL_SITUATIONS = frozenset(rule for system in SYSTEMS.values() for rule in system.model.SITUATIONS)

@@ -17,7 +17,7 @@ class Budget:
     seeded_work: int
     """Commands put to the model, refused and replayed ones included."""
     few: bool
-    """Whether the cases are so few that more of them need a theme."""
+    """Whether the cases are so few that more of them must be special cases."""
     shrink_attempts: int
     """For one failure."""
 

@@ -6,11 +6,10 @@ from typing import Any, Literal
 import msgspec
 
 from tickspec.check.scenarios import compiled_scenarios
-from tickspec.fuzz.moves import GeneratorConfig
-from tickspec.fuzz.sampling import seeded_case
 from tickspec.judge import Expectation
 from tickspec.judge.expectation import MATCHERS
 from tickspec.model.base import AllowedBehaviour
+from tickspec.model.case_builder import GeneratorConfig
 from tickspec.protocol import CAPABILITIES, Command
 from tickspec.protocol.commands import AnyCommand
 from tickspec.protocol.needs import capabilities_needed
@@ -76,7 +75,7 @@ def _generated(system: SystemDescription, seed: int, number: int) -> ExportedCas
         if is_must
         else AllowedBehaviour(capabilities, situations=ALL_SITUATIONS)
     )
-    builder = seeded_case(system, GeneratorConfig(allowed), seed, number)
+    builder = system.seeded_case(GeneratorConfig(allowed), seed, number)
     met = set().union(*(each.rules if is_must else each.rules | each.details for each in builder.predictions))
     return ExportedCase(
         FORMAT,

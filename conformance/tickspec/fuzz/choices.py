@@ -1,4 +1,4 @@
-"""The one source of choices that moves draw from, so that a seed and Hypothesis can both drive them."""
+"""The random choices of a seeded case."""
 
 import random
 from abc import ABC, abstractmethod
@@ -28,13 +28,13 @@ class Choices(ABC):
         left = list(options)
         return [left.pop(self.below(len(left))) for _ in range(min(count, len(left)))]
 
-    def mix(self, weights: dict[T, int]) -> list[T]:
-        """A bag to pick from, in which each option is missing, usual or favoured.
+    def weighted_pool(self, weights: dict[T, int]) -> list[T]:
+        """A list to pick from, in which each option is missing, usual or favoured.
 
         Leaving things out lets a case go deep into the rest.
         """
-        bag = [option for option, weight in weights.items() for _ in range(weight * self.pick((1, 0, 1, 3)))]
-        return bag or list(weights)
+        pool = [option for option, weight in weights.items() for _ in range(weight * self.pick((1, 0, 1, 3)))]
+        return pool or list(weights)
 
     def places(self, size: int, count: int) -> list[int]:
         """Different indices in a long list: its ends, and ones that a narrow integer or mask confuses."""

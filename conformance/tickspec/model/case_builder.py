@@ -1,7 +1,8 @@
 """A case in the making: the commands that a model has accepted, and its predictions."""
 
-from collections.abc import Iterable
-from typing import Generic, TypeVar
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 from tickspec.model.base import AllowedBehaviour, Model
 from tickspec.model.prediction import Prediction, RefusalError
@@ -9,8 +10,23 @@ from tickspec.protocol import Command
 
 M = TypeVar("M", bound=Model, covariant=True)
 
-# A partly_applied model is rebuilt from the commands, which is far cheaper than copying it before each one.
+# A model that refused halfway through a command is rebuilt from the commands.
+# That is far cheaper than copying it before each one.
 _MOST_REPLAYED = 4000
+
+
+@dataclass(frozen=True)
+class GeneratorConfig:
+    """What a generator knows of the backend."""
+
+    allowed: AllowedBehaviour
+    separators: tuple[str, ...] = ()
+    """The text between the names in its own labels."""
+
+
+def command(op: str, **keys: Any) -> Command:
+    """A command, without the optional keys that say nothing."""
+    return {"op": op, **{key: value for key, value in keys.items() if value or value == ""}}
 
 
 class CaseBuilder(Generic[M]):
@@ -20,9 +36,10 @@ class CaseBuilder(Generic[M]):
         self.predictions: list[Prediction] = []
         self.closed = False
         """Whether refusals have cost so much that the case takes nothing more."""
+        self._counts: dict[str, int] = {}
         self._refused = 0
         self._replayed = 0
-        self._culprits: tuple[str, ...] = ()
+        self._refused_hooks: tuple[str, ...] = ()
 
     @property
     def work(self) -> int:
@@ -36,7 +53,7 @@ class CaseBuilder(Generic[M]):
         try:
             self.predictions.append(self.model.apply(command))
         except RefusalError as refusal:
-            self._culprits = refusal.hooks
+            self._refused_hooks = refusal.hooks
             self._refused += 1
             if self.model.partly_applied:
                 self._rebuild()
@@ -49,11 +66,21 @@ class CaseBuilder(Generic[M]):
         for _ in range(4):
             if self.send(command):
                 return True
-            if not self._culprits:
+            if not self._refused_hooks:
                 break
-            for hook in self._culprits:
+            for hook in self._refused_hooks:
                 self.send({"op": "hook", "hook": hook})
         return False
+
+    def new_name(self, kind: str) -> str:
+        count = self._counts[kind] = self._counts.get(kind, 0) + 1
+        return f"{kind} {count}"
+
+    def script(
+        self, hook: str, do: Sequence[Command] = (), returns: object = None, once: bool = False
+    ) -> str:
+        self.send(command("hook", hook=hook, do=list(do), returns=returns, once=once and bool(do or returns)))
+        return hook
 
     def _rebuild(self) -> None:
         self._replayed += len(self.commands)

@@ -7,9 +7,8 @@ from hypothesis import HealthCheck, Phase, Verbosity, seed, settings
 from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.stateful import run_state_machine_as_test
 
-from tickspec.fuzz.moves import GeneratorConfig
 from tickspec.model.base import Model
-from tickspec.model.case_builder import CaseBuilder
+from tickspec.model.case_builder import CaseBuilder, GeneratorConfig
 from tickspec.stateful.machines import state_machine
 from tickspec.systems import SystemDescription
 

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from tickspec.fuzz.choices import Choices, SeededChoices
-from tickspec.fuzz.moves import GeneratorConfig, Moves
-from tickspec.fuzz.themes import Theme
+from tickspec.fuzz.generator import GeneratedCase
+from tickspec.fuzz.special_cases import SpecialCase
 from tickspec.model.base import Model
-from tickspec.model.case_builder import CaseBuilder
+from tickspec.model.case_builder import CaseBuilder, GeneratorConfig
 from tickspec.systems import SystemDescription
 
 # One draw for all the choices of a move, since a draw costs more than several commands do. It is longer than
@@ -35,31 +35,31 @@ def state_machine(
     """A machine with a rule for each move. `check` runs each finished case on a backend and judges it."""
 
     class Machine(RuleBasedStateMachine):
-        moves: Moves[Model] | None = None
+        moves: GeneratedCase[Model] | None = None
 
         @initialize(tape=_TAPES)
         def open_case(self, tape: bytes) -> None:
             choose = DrawnChoices(tape)
-            rota = system.moves.CROWDS + system.moves.DRILLS
-            theme = Theme(choose.pick(rota), choose.below(100)) if choose.percent(20) else Theme()
-            self.moves = system.open_case(config, choose, theme)
+            rota = system.generator.size_limits + system.generator.edge_cases
+            theme = SpecialCase(choose.pick(rota), choose.below(100)) if choose.percent(20) else SpecialCase()
+            self.moves = system.generator.open_case(config, choose, theme)
             if theme.name:
-                self.moves.swell()
+                system.generator.send_special(self.moves)
 
         def teardown(self) -> None:
             # Hypothesis also calls this when it abandons a case.
             if self.moves and sys.exception() is None:
-                self.moves.finish()
+                system.generator.finish(self.moves)
                 check(self.moves.builder)
 
-    def as_rule(move: str) -> Callable[..., None]:
+    def as_rule(move: Callable[..., None]) -> Callable[..., None]:
         def make(machine: Machine, tape: bytes) -> None:
             assert machine.moves
             machine.moves.choose = DrawnChoices(tape)
-            machine.moves.make(move)
+            system.generator.act(machine.moves, move)
 
-        make.__name__ = move
+        make.__name__ = move.__name__
         return rule(tape=_TAPES)(make)
 
-    rules = {move: as_rule(move) for move in system.moves.MOVES}
+    rules = {move.__name__: as_rule(move) for move in system.generator.actions}
     return type(f"{system.name.title()}Machine", (Machine,), rules)

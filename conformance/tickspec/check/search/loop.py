@@ -13,10 +13,8 @@ from tickspec.check.search.investigation import Investigator
 from tickspec.diagnose.finding import examine
 from tickspec.diagnose.ranking import rank
 from tickspec.errors import BackendError
-from tickspec.fuzz.moves import GeneratorConfig
-from tickspec.fuzz.sampling import seeded_case
 from tickspec.model.base import AllowedBehaviour, Model
-from tickspec.model.case_builder import CaseBuilder, predict
+from tickspec.model.case_builder import CaseBuilder, GeneratorConfig, predict
 from tickspec.spec.catalogue import load_rules
 from tickspec.systems import ALL_SITUATIONS, SYSTEMS
 
@@ -73,8 +71,8 @@ class Search:
             not self._is_over and number < (budget := self._budget).seeded_cases and work < budget.seeded_work
         ):
             progress(max(work, budget.seeded_work * number // budget.seeded_cases), budget.seeded_work)
-            builder = seeded_case(
-                self._system, self._config, self._results.options.seed, number, few=budget.few
+            builder = self._system.seeded_case(
+                self._config, self._results.options.seed, number, few=budget.few
             )
             number, work = number + 1, work + builder.work
             self._results.totals.seeded_cases += 1

@@ -1,191 +1,212 @@
-"""What the callbacks and systems of a generated case do."""
+"""What the callbacks and systems of a seeded case do."""
 
-from typing import ClassVar
-
-from tickspec.fuzz.choices import Choices
-from tickspec.fuzz.moves import GeneratorConfig
-from tickspec.fuzz.state.stage import EDGES, Spot, Stage
-from tickspec.fuzz.themes import Theme
+from tickspec.fuzz.state.case import EDGES, PlannedTransition, ScriptPart, StateCase
 from tickspec.model import names
-from tickspec.model.state.data import Registration
 from tickspec.protocol import Command
 
 # Repeating one of these would leave the case's bounds, or never end where callbacks are not snapshotted.
 _ONLY_ONCE = frozenset({"subscribe", "release", "define"})
 
 
-class Scripts(Stage):
-    """An action is a method that gives a few commands for a hook that runs at `spot`."""
+def choose_script_style(case: StateCase) -> None:
+    """How many hooks of this case get a script, and what scripts are made of."""
+    case.script_parts = case.choose.weighted_pool(_PARTS)
+    case.script_percent = case.choose.pick((0, 40, 70, 100, 100))
+    case.throw_percent = case.choose.pick((0, 0, 0, 10, 35))
+    for situation, part in (
+        ("plugin.token-in-callback", define_token),
+        ("callback.snapshot", subscribe_another),
+        ("callback.snapshot", release_another),
+        ("pipeline.chained-same", request_again),
+        ("throw.ends-frame", throw),
+    ):
+        if situation in case.situations:
+            case.script_parts += [part] * 8
+            case.script_percent = 70
 
-    ACTIONS: ClassVar[dict[str, int]] = {
-        "act_read": 3,
-        "act_survey": 1,
-        "act_look": 3,
-        "act_chain": 3,
-        "act_request_elsewhere": 3,
-        "act_request_wrongly": 1,
-        "act_spawn": 3,
-        "act_scope_again": 1,
-        "act_despawn": 1,
-        "act_replace": 1,
-        "act_think_again": 2,
-        "act_subscribe": 1,
-        "act_release": 1,
-        "act_leave": 2,
-        "act_throw": 2,
-    }
 
-    def __init__(self, config: GeneratorConfig, choices: Choices, theme: Theme) -> None:
-        super().__init__(config, choices, theme)
-        self.actions = choices.mix(self.ACTIONS)
-        self.scriptedness = choices.pick((0, 40, 70, 100, 100))
-        self._recklessness = choices.pick((0, 0, 0, 10, 35))
-        self.planned: list[Spot] = []
-        """The transitions of the coming frame, for scripts to meddle with."""
-        self._own_handle: str | None = None
-        for situation, action in (
-            ("plugin.token-in-callback", "act_define"),
-            ("callback.snapshot", "act_subscribe"),
-            ("callback.snapshot", "act_release"),
-            ("pipeline.chained-same", "act_retry"),
-            ("throw.ends-frame", "act_throw"),
-        ):
-            if situation in self.situations:
-                self.actions += [action] * 8
-                self.scriptedness = 70
+def write_script(
+    case: StateCase,
+    hook: str,
+    transition: PlannedTransition,
+    handle: str | None = None,
+    *,
+    system: bool = False,
+) -> str:
+    case.own_handle = handle
+    do: list[Command] = []
+    for _ in range(case.choose.pick((1, 1, 2, 2, 3))):
+        part = case.choose.pick(case.script_parts)
+        if not (system and part is throw):
+            do += part(case, transition)
+        if do and do[-1]["op"] == "throw":
+            break
+    else:
+        # Whatever a script has done, an error straight after must not undo it.
+        if not system and case.choose.percent(case.throw_percent):
+            do += throw(case, transition)
+    once = case.choose.percent(55) or any(each["op"] in _ONLY_ONCE for each in do)
+    # A result means nothing. It is never false, which is how some languages fail.
+    return case.script(hook, do, True if case.choose.percent(15) else None, once=once)
 
-    def write_script(self, hook: str, spot: Spot, handle: str | None = None, *, system: bool = False) -> str:
-        self._own_handle = handle
-        do: list[Command] = []
-        for _ in range(self.choose.pick((1, 1, 2, 2, 3))):
-            action = self.choose.pick(self.actions)
-            if not (system and action == "act_throw"):
-                do += getattr(self, action)(spot)
-            if do and do[-1]["op"] == "throw":
-                break
-        else:
-            # Whatever a script has done, an error straight after must not undo it.
-            if not system and self.choose.percent(self._recklessness):
-                do += self.act_throw(spot)
-        once = self.choose.percent(55) or any(each["op"] in _ONLY_ONCE for each in do)
-        # A result means nothing. It is never false, which is how some languages fail.
-        return self.script(hook, do, True if self.choose.percent(15) else None, once=once)
 
-    def add_callback(self, spot: Spot, edge: str) -> None:
-        hook, handle = self.fresh("callback"), self.fresh("handle")
-        if self.choose.percent(self.scriptedness):
-            self.write_script(hook, spot, handle)
-        else:
-            self.script(hook)
-        self.send(spot.subscribe(edge, hook, handle))
+def add_callback(case: StateCase, transition: PlannedTransition, edge: str) -> None:
+    hook, handle = case.new_name("callback"), case.new_name("handle")
+    if case.choose.percent(case.script_percent):
+        write_script(case, hook, transition, handle)
+    else:
+        case.script(hook)
+    case.send(transition.subscribe(edge, hook, handle))
 
-    def live_handles(self) -> list[str]:
-        again = "callback.handles" in self.situations
+
+def _nearby(case: StateCase, transition: PlannedTransition) -> PlannedTransition:
+    return transition if case.choose.percent(65) else _elsewhere(case, transition)
+
+
+def _elsewhere(case: StateCase, transition: PlannedTransition) -> PlannedTransition:
+    if case.due and case.choose.percent(70):
+        return case.choose.pick(case.due)
+    return case.next_transition(transition.world if case.choose.percent(70) else None)
+
+
+def read_every_token(case: StateCase, transition: PlannedTransition) -> list[Command]:
+    return case.token_reads(transition.world)
+
+
+def read_token(case: StateCase, transition: PlannedTransition) -> list[Command]:
+    transition = _nearby(case, transition)
+    return [transition.read("current"), transition.read("previous")]
+
+
+def read_entities(case: StateCase, transition: PlannedTransition) -> list[Command]:
+    entities = case.recent_entities(transition.world)[-3:]
+    return [{"op": "alive", "world": transition.world, "entity": entity} for entity in entities]
+
+
+def request_next(case: StateCase, transition: PlannedTransition) -> list[Command]:
+    target = case.choose.pick(case.plan_of(transition).favourites)
+    return [
+        PlannedTransition(transition.world, transition.token, transition.new, target).request(
+            force=case.choose.percent(35)
+        )
+    ]
+
+
+def request_again(case: StateCase, transition: PlannedTransition) -> list[Command]:
+    return [transition.request(force=case.forced())]
+
+
+def request_elsewhere(case: StateCase, transition: PlannedTransition) -> list[Command]:
+    there = _elsewhere(case, transition)
+    if case.choose.percent(30):
         return [
-            name
-            for name, held in self.model.handles.items()
-            if isinstance(held, Registration) and (again or not held.released)
+            PlannedTransition(there.world, there.token, there.old, there.old).request(
+                force=case.choose.percent(60)
+            )
         ]
+    return [there.request(force=case.forced())]
 
-    def _nearby(self, spot: Spot) -> Spot:
-        return spot if self.choose.percent(65) else self._elsewhere(spot)
 
-    def _elsewhere(self, spot: Spot) -> Spot:
-        if self.planned and self.choose.percent(70):
-            return self.choose.pick(self.planned)
-        return self.spot(spot.world if self.choose.percent(70) else None)
+def request_unknown(case: StateCase, transition: PlannedTransition) -> list[Command]:
+    return [
+        PlannedTransition(transition.world, transition.token, transition.old, names.UNKNOWN).request(
+            force=case.forced()
+        )
+    ]
 
-    def act_survey(self, spot: Spot) -> list[Command]:
-        return self.survey(spot.world)
 
-    def act_read(self, spot: Spot) -> list[Command]:
-        spot = self._nearby(spot)
-        return [spot.read("current"), spot.read("previous")]
+def spawn_and_scope(case: StateCase, transition: PlannedTransition) -> list[Command]:
+    entity = case.new_name("entity")
+    case.entities.append(entity)
+    onward = PlannedTransition(transition.world, transition.token, transition.new, transition.old)
+    target = case.choose.pick(
+        (transition, transition, onward, _elsewhere(case, transition), _elsewhere(case, transition), None)
+    )
+    spawn = {"op": "spawn", "world": (target or transition).world, "entity": entity}
+    return [spawn, target.scope(entity, case.choose.pick(EDGES))] if target else [spawn]
 
-    def act_look(self, spot: Spot) -> list[Command]:
-        entities = self.recent_entities(spot.world)[-3:]
-        return [{"op": "alive", "world": spot.world, "entity": entity} for entity in entities]
 
-    def act_chain(self, spot: Spot) -> list[Command]:
-        target = self.choose.pick(self.role_of(spot).focus)
-        return [Spot(spot.world, spot.token, spot.new, target).request(force=self.choose.percent(35))]
+def scope_existing(case: StateCase, transition: PlannedTransition) -> list[Command]:
+    transition = _nearby(case, transition)
+    entities = case.choose.some(case.recent_entities(transition.world, alive=True), 1)
+    return [transition.scope(entity, case.choose.pick(EDGES)) for entity in entities]
 
-    def act_retry(self, spot: Spot) -> list[Command]:
-        return [spot.request(force=self.forced())]
 
-    def act_request_elsewhere(self, spot: Spot) -> list[Command]:
-        there = self._elsewhere(spot)
-        if self.choose.percent(30):
-            return [
-                Spot(there.world, there.token, there.old, there.old).request(force=self.choose.percent(60))
-            ]
-        return [there.request(force=self.forced())]
+def despawn_existing(case: StateCase, transition: PlannedTransition) -> list[Command]:
+    entities = case.choose.some(case.recent_entities(transition.world)[-3:], 1)
+    return [{"op": "despawn", "world": transition.world, "entity": entity} for entity in entities]
 
-    def act_request_wrongly(self, spot: Spot) -> list[Command]:
-        return [Spot(spot.world, spot.token, spot.old, names.UNKNOWN).request(force=self.forced())]
 
-    def act_spawn(self, spot: Spot) -> list[Command]:
-        entity = self.fresh("entity")
-        self.entities.append(entity)
-        onward = Spot(spot.world, spot.token, spot.new, spot.old)
-        target = self.choose.pick((spot, spot, onward, self._elsewhere(spot), self._elsewhere(spot), None))
-        spawn = {"op": "spawn", "world": (target or spot).world, "entity": entity}
-        return [spawn, target.scope(entity, self.choose.pick(EDGES))] if target else [spawn]
+def despawn_and_spawn(case: StateCase, transition: PlannedTransition) -> list[Command]:
+    """The new entity may get the id of one that this transition was about to take."""
+    scoped = [
+        name
+        for name in case.recent_entities(transition.world, alive=True)
+        if case.model.entities[name].scopes
+    ]
+    successor = case.new_name("entity")
+    case.entities.append(successor)
+    return [
+        *({"op": "despawn", "world": transition.world, "entity": entity} for entity in scoped[-2:]),
+        {"op": "spawn", "world": transition.world, "entity": successor},
+    ]
 
-    def act_scope_again(self, spot: Spot) -> list[Command]:
-        spot = self._nearby(spot)
-        entities = self.choose.some(self.recent_entities(spot.world, alive=True), 1)
-        return [spot.scope(entity, self.choose.pick(EDGES)) for entity in entities]
 
-    def act_despawn(self, spot: Spot) -> list[Command]:
-        entities = self.choose.some(self.recent_entities(spot.world)[-3:], 1)
-        return [{"op": "despawn", "world": spot.world, "entity": entity} for entity in entities]
+def do_and_undo(case: StateCase, transition: PlannedTransition) -> list[Command]:
+    """Do a thing and at once undo or repeat it, which a buffer of deferred work gets wrong."""
+    if case.choose.percent(35):
+        (adding,) = subscribe_another(case, transition)
+        return [adding, {"op": "release", "handle": adding["handle"]}]
+    entity, there = case.new_name("entity"), _nearby(case, transition)
+    case.entities.append(entity)
+    subject = {"world": there.world, "entity": entity}
+    follow_ups = (there.scope(entity, case.choose.pick(EDGES)), {"op": "despawn", **subject})
+    return [
+        {"op": "spawn", **subject},
+        there.scope(entity, case.choose.pick(EDGES)),
+        case.choose.pick(follow_ups),
+    ]
 
-    def act_replace(self, spot: Spot) -> list[Command]:
-        """The heir may get the id of one that this transition was about to take."""
-        scoped = [
-            name for name in self.recent_entities(spot.world, alive=True) if self.model.entities[name].scopes
-        ]
-        heir = self.fresh("entity")
-        self.entities.append(heir)
-        return [
-            *({"op": "despawn", "world": spot.world, "entity": entity} for entity in scoped[-2:]),
-            {"op": "spawn", "world": spot.world, "entity": heir},
-        ]
 
-    def act_think_again(self, spot: Spot) -> list[Command]:
-        """Do a thing and at once undo or repeat it, which a buffer of deferred work gets wrong."""
-        if self.choose.percent(35):
-            (adding,) = self.act_subscribe(spot)
-            return [adding, {"op": "release", "handle": adding["handle"]}]
-        entity, there = self.fresh("entity"), self._nearby(spot)
-        self.entities.append(entity)
-        subject = {"world": there.world, "entity": entity}
-        second_thoughts = (there.scope(entity, self.choose.pick(EDGES)), {"op": "despawn", **subject})
-        return [
-            {"op": "spawn", **subject},
-            there.scope(entity, self.choose.pick(EDGES)),
-            self.choose.pick(second_thoughts),
-        ]
+def subscribe_another(case: StateCase, transition: PlannedTransition) -> list[Command]:
+    transition = transition if "callback.snapshot" in case.situations else case.any_transition()
+    hook = case.script(case.new_name("callback"))
+    return [transition.subscribe(case.choose.pick(EDGES), hook, case.new_name("handle"))]
 
-    def act_subscribe(self, spot: Spot) -> list[Command]:
-        spot = spot if "callback.snapshot" in self.situations else self.far_spot()
-        hook = self.script(self.fresh("callback"))
-        return [spot.subscribe(self.choose.pick(EDGES), hook, self.fresh("handle"))]
 
-    def act_release(self, spot: Spot) -> list[Command]:
-        return [
-            {"op": "release", "handle": handle} for handle in self.choose.some(self.live_handles()[-4:], 1)
-        ]
+def release_another(case: StateCase, transition: PlannedTransition) -> list[Command]:
+    return [{"op": "release", "handle": handle} for handle in case.choose.some(case.live_handles()[-4:], 1)]
 
-    def act_leave(self, spot: Spot) -> list[Command]:
-        handle, self._own_handle = self._own_handle, None
-        return [{"op": "release", "handle": handle}] if handle else []
 
-    def act_throw(self, spot: Spot) -> list[Command]:
-        return [{"op": "throw", "tag": self.fresh("error")}] if "throw" in self.capabilities else []
+def release_itself(case: StateCase, transition: PlannedTransition) -> list[Command]:
+    handle, case.own_handle = case.own_handle, None
+    return [{"op": "release", "handle": handle}] if handle else []
 
-    def act_define(self, spot: Spot) -> list[Command]:
-        token, variants = names.numbered_token(len(self.builder.commands) % 1000), list(names.VARIANTS[:2])
-        request = Spot(spot.world, token, *variants).request()
-        return [{"op": "define", "state": token, "variants": variants}, request]
+
+def throw(case: StateCase, transition: PlannedTransition) -> list[Command]:
+    return [{"op": "throw", "tag": case.new_name("error")}] if "throw" in case.capabilities else []
+
+
+def define_token(case: StateCase, transition: PlannedTransition) -> list[Command]:
+    token, variants = names.numbered_token(len(case.builder.commands) % 1000), list(names.VARIANTS[:2])
+    request = PlannedTransition(transition.world, token, *variants).request()
+    return [{"op": "define", "state": token, "variants": variants}, request]
+
+
+_PARTS: dict[ScriptPart, int] = {
+    read_token: 3,
+    read_every_token: 1,
+    read_entities: 3,
+    request_next: 3,
+    request_elsewhere: 3,
+    request_unknown: 1,
+    spawn_and_scope: 3,
+    scope_existing: 1,
+    despawn_existing: 1,
+    despawn_and_spawn: 1,
+    do_and_undo: 2,
+    subscribe_another: 1,
+    release_another: 1,
+    release_itself: 2,
+    throw: 2,
+}
