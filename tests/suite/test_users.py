@@ -1,18 +1,25 @@
-"""The suite in a user's own project, in a pytest of its own."""
+"""The specification's tests in a user's own project, in a pytest of its own."""
 
-import re
 import subprocess
 import sys
 
 import pytest
 
-from tests.running import ENVIRONMENT
+from tests.faults import FAULTS
+from tests.spec.features import compiled_text
+from tests.suite.project import run_pytest
+from tickspec.backends.in_process import InProcessSession
+from tickspec.check.report import Options
+from tickspec.check.run import run_check
+from tickspec.reports.wording.side_by_side import reproduction
+from tickspec.spec.printing import scenario_as_gherkin
 
 pytestmark = pytest.mark.processes
 
 HEAD = """\
 import sys
 import pytest
+from tests.faults import FAULTS
 from tickspec.adapter import Adapter
 from tickspec.backends.reference import MachineCalls, WorldCalls, backend
 from tickspec.check.report import Options
@@ -35,94 +42,158 @@ class TellsOfTheStart(MachineCalls):
         super().start(machine, context)
         self.listener("", machine.current, context)
 
-@pytest.fixture
-def tickspec_backend():
+class Declaring:
+    def __init__(self, **hello):
+        self.hello, self.inner = hello, backend()
+
+    def run(self, commands):
+        outcomes = self.inner.run(commands)
+        return [{"value": outcomes[0]["value"] | self.hello}] if commands[0]["op"] == "hello" else outcomes
+
+CRASHES_ON_GO = [sys.executable, "-c", '''
+import json, sys
+for request in map(json.loads, sys.stdin):
+    if any(each["op"] == "go" for each in request["commands"]):
+        sys.exit("out of memory")
+    hello = {"value": {"protocol": 1, "capabilities": ["fsm"]}}
+    outcomes = [hello if each["op"] == "hello" else {} for each in request["commands"]]
+    print(json.dumps({"id": request["id"], "outcomes": outcomes}), flush=True)
+''']
 """
-OPTIONS = "@pytest.fixture\ndef tickspec_options():\n    return Options({})\n"
+BACKENDS = {
+    "never_forces": 'Adapter("mine", state=NeverForces())',
+    "no_counts": 'lambda: Adapter("mine", state=NoCounts(), without=["throw"])',
+    "tells": 'Adapter("mine", fsm=TellsOfTheStart())',
+    "tells_strictly": 'Adapter("mine", fsm=TellsOfTheStart())',
+    "lacking": 'Declaring(lacks=["is"])',
+    "limited": 'Declaring(limits={"states": 1})',
+    "two_times": 'FAULTS["SnapshotMissesFailedUpdate"].backend',
+    "text": '"node adapter.js"',
+    "no_engine": """[sys.executable, "-c", "exit('no engine')"]""",
+    "crashes": "CRASHES_ON_GO",
+}
+CHOSEN = {
+    "never_forces": "pipeline_force or (generated and state-seeded)",
+    "no_counts": "fsm.is or plugin.footprint or throw.ends-frame or (generated and fsm)",
+    "tells": "fsm.start-quiet",
+    "tells_strictly": "fsm.start-quiet",
+    "lacking": "fsm.is",
+    "limited": "fsm.start-quiet",
+    "two_times": "after_an_update_that_fails",
+    "text": "error.codes",
+    "no_engine": "error.codes",
+    "crashes": "own_crash",
+}
+FIXTURES = f"""
+BACKENDS = {{{", ".join(f"{name!r}: lambda: {code}" for name, code in BACKENDS.items())}}}
 
+@pytest.fixture(params=BACKENDS, ids=lambda name: f"_{{name}}_:")
+def name(request):
+    return request.param
 
 @pytest.fixture
-def run(tmp_path):
-    def run(backend, *arguments, options=None, stdin=""):
-        module = f"{HEAD}    return {backend}\n" + (OPTIONS.format(options) if options else "")
-        (tmp_path / "test_mine.py").write_text(module, encoding="utf-8")
-        command = [sys.executable, "-m", "pytest", "-q", "-ra", "--strict-markers", "-W", "error", *arguments]
-        done = subprocess.run(
-            [*command, "-p", "no:benchmark"],
-            cwd=tmp_path,
-            env=ENVIRONMENT,
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-        )
-        output = done.stdout + done.stderr
-        counts = re.findall(r"(\d+) (passed|failed|skipped|xfailed|error|warning)", output.splitlines()[-1])
-        return {word: int(count) for count, word in counts}, output
+def tickspec_backend(name):
+    return BACKENDS[name]()
 
-    return run
+@pytest.fixture
+def tickspec_options(name):
+    return Options(effort="quick", strict=name == "tells_strictly")
+
+def test_own_crash(tickspec_case):
+    tickspec_case.step('a machine with the states "a"')
+    tickspec_case.step('the machine is sent to "a"')
+"""
 
 
-def test_a_failure_shows_the_rule_and_expected_beside_got_and_opens_the_debugger(run):
-    broken = 'Adapter("mine", state=NeverForces())'
-    counts, output = run(broken, "-k", "pipeline.force", "--pdb", stdin="continue\n" * 9)
-    assert counts == {"failed": 3, "passed": 1}
-    assert "pipeline.force (MUST): Force restarts the current variant" in output
-    assert (
-        'At: Then "goblin" is gone\nexpected:\n  > "goblin" is gone\ngot:\n  > "goblin" is alive\n' in output
-    )
-    assert "entering PDB" in output
+def module(backend, more=""):
+    return {"test_mine.py": f"{HEAD}\n@pytest.fixture\ndef tickspec_backend():\n    return {backend}\n{more}"}
 
 
-def test_what_a_backend_cannot_do_is_skipped_with_the_reason(run):
-    chosen = "fsm.is or plugin.footprint or throw.ends-frame or (generated and fsm)"
-    counts, output = run('lambda: Adapter("mine", state=NoCounts(), without=["throw"])', "-k", chosen)
-    assert counts == {"skipped": 7}
-    for reason in ("does not declare fsm", "does not declare throw", "the host gives none of the counts"):
-        assert reason in output
-
-
-@pytest.mark.parametrize(("options", "outcome"), [(None, "xfailed"), ("strict=True", "failed")])
-def test_a_broken_should_fails_only_when_strict(run, options, outcome):
-    counts, output = run('Adapter("mine", fsm=TellsOfTheStart())', "-m", "fsm.start-quiet", options=options)
-    assert counts == {outcome: 1}
-    assert "Starting is no change" in output
-
-
-def test_a_generated_failure_comes_with_its_scenario(run):
-    broken = 'Adapter("mine", state=NeverForces())'
-    counts, output = run(broken, "-k", "generated and state-seeded", options='effort="quick"')
-    assert counts == {"failed": 1}
-    assert "Scenario: The shortest case found against" in output
-
-
-@pytest.mark.slow
-def test_a_program_is_checked_by_several_workers(run):
-    counts, _ = run(
-        '[sys.executable, "-m", "tickspec", "serve"]',
-        "-n",
-        "2",
-        "-k",
-        "scope or fsm-seeded",
-        options='effort="quick"',
-    )
-    assert counts.keys() == {"passed"}
-    assert counts["passed"] > 30
+@pytest.fixture(scope="module")
+def results_of(tmp_path_factory):
+    """One run for all of BACKENDS, as parameters of `tickspec_backend`."""
+    chosen = " or ".join(f"(_{name}_: and ({words}))" for name, words in CHOSEN.items())
+    run = run_pytest(tmp_path_factory.mktemp("project"), {"test_mine.py": HEAD + FIXTURES}, "-k", chosen)
+    assert "Traceback" not in run.output
+    return lambda name: [result for test, result in run.results.items() if f"_{name}_:" in test]
 
 
 @pytest.mark.parametrize(
-    ("backend", "outcome", "complaint"),
+    ("name", "outcome", "says"),
     [
-        ('"node adapter.js"', "error", "or a command as a list"),
-        ('[sys.executable, "-c", "exit(\'no engine\')"]', "failed", "adapter's log:\n  | no engine"),
+        ("never_forces", "failed", "pipeline.force (MUST): Force restarts the current variant"),
+        (
+            "never_forces",
+            "failed",
+            'At: Then "goblin" is gone\nexpected:\n  > "goblin" is gone\ngot:\n  > "goblin" is alive\n',
+        ),
+        ("never_forces", "failed", "Scenario: The shortest case found against"),
+        ("two_times", "failed", "At: And a snapshot shows"),
+        ("tells", "xfailed", "Starting is no change"),
+        ("tells_strictly", "failed", "Starting is no change"),
+        ("text", "error", "command as a list"),
+        ("no_engine", "failed", "adapter's log:\n  | no engine"),
+        ("crashes", "failed", 'At: the machine is sent to "a"'),
+        ("crashes", "failed", "adapter's log:\n  | out of memory"),
     ],
 )
-def test_a_backend_that_cannot_be_run_is_explained(run, backend, outcome, complaint):
-    counts, output = run(backend, "-k", "error.codes")
-    assert counts == {outcome: 1}
-    assert complaint in output
-    assert "Traceback" not in output
+def test_a_failure_is_explained(results_of, name, outcome, says):
+    assert outcome in {result.outcome for result in results_of(name) if says in result.message}
+
+
+@pytest.mark.parametrize(
+    ("name", "reasons"),
+    [
+        ("no_counts", ["fsm", "throw", "the host gives none of the counts"]),
+    ],
+)
+def test_what_a_backend_cannot_do_is_skipped_with_the_reason(results_of, name, reasons):
+    assert {result.outcome for result in results_of(name)} == {"skipped"}
+    for reason in reasons:
+        assert any(reason in result.message for result in results_of(name))
+
+
+def test_a_marker_picks_a_rule_and_a_failure_opens_the_debugger(tmp_path):
+    files = module(BACKENDS["never_forces"])
+    run = run_pytest(tmp_path, files, "-m", "pipeline.force", "--pdb", stdin="continue\n" * 30)
+    assert all(name.startswith("test_pipeline_force_") for name in run.results)
+    assert "entering PDB" in run.output
+
+
+@pytest.mark.parametrize(
+    ("backend", "outcome"),
+    [("backend", "passed"), ('FAULTS["SnapshotMissesFailedUpdate"].backend', "failed")],
+)
+@pytest.mark.slow
+def test_a_printed_reproduction_runs_under_pytest_too(tmp_path, backend, outcome):
+    session = InProcessSession(FAULTS["SnapshotMissesFailedUpdate"].backend)
+    [written] = run_check(session, Options(only="scenarios")).failures
+    [generated, *_] = run_check(session, Options(only="seeded", rule=("fsm",), fail_fast=True)).failures
+    french = '# language: fr\nFonctionnalité: F\nScénario: French\nEt a function "<f>"\nAlors it succeeds\n'
+    files = {
+        "written.feature": reproduction(written),
+        "generated.feature": generated.gherkin,
+        **(
+            {"french.feature": scenario_as_gherkin(compiled_text(french).scenario, None)}
+            if outcome == "passed"
+            else {}
+        ),
+    }
+    code = module(backend, "from pytest_bdd import scenarios\nscenarios('.')")["test_mine.py"]
+    run = run_pytest(tmp_path, {**files, "test_mine.py": code.replace("suite import", "suite.steps import")})
+    assert [result.outcome for result in run.results.values()] == [outcome] * len(files)
+
+
+@pytest.mark.slow
+def test_a_program_is_checked_by_several_workers(tmp_path):
+    run = run_pytest(
+        tmp_path, module('[sys.executable, "-m", "tickspec", "serve"]'), "-n2", "-m", "scope.exit"
+    )
+    assert run.outcomes() == {"passed"}
 
 
 def test_an_import_outside_a_test_module_says_where_it_belongs():
-    done = subprocess.run([sys.executable, "-c", "import tickspec.suite"], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", "from tickspec.suite import *"], capture_output=True, text=True
+    )
     assert "Import tickspec.suite in a test module" in done.stderr

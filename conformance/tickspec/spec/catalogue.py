@@ -44,6 +44,11 @@ def find_rule(id: str) -> Rule:
     return rules[id]
 
 
+def tags_of(rule: Rule) -> list[str]:
+    """As its feature file has them, without the @."""
+    return [rule.id, rule.level, *(NEEDS_TAG.removeprefix("@") + need for need in rule.needs[1:])]
+
+
 def read_feature(text: str, path: str) -> Feature:
     """One file of the specification. `path` starts with the folder of its system."""
     node, system = parse_feature(text, f"features/{path}"), path.partition("/")[0]

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 
+import msgspec
+
 from tickspec.errors import KitError
 from tickspec.judge import ANYTHING, AnyOrder, Case, Expectation
 from tickspec.protocol import Command
-from tickspec.protocol.declarations import RUNS_HOOKS, names_used
+from tickspec.protocol.declarations import COMMANDS, RUNS_HOOKS, names_used
 from tickspec.protocol.needs import capabilities_needed
 from tickspec.spec.document import Aspect, CompiledScenario, PlannedCommand, Scenario, Step
 from tickspec.spec.steps.known_names import KnownNames, Name, word_for
@@ -16,6 +18,8 @@ from tickspec.spec.steps.scripts import read_behaviour, takes_doc_string
 from tickspec.spec.steps.text import FIRST_WORLD, StepError, as_json, normalise
 from tickspec.spec.steps.traces import read_trace, whole_call
 from tickspec.spec.steps.vocabulary import CLAIMS, DEFINITION_STEPS, STEPS
+
+_SENDABLE = sorted(COMMANDS.keys() - {"hello", "reset", "throw"})
 
 
 def compile_scenario(scenario: Scenario) -> CompiledScenario:
@@ -73,6 +77,34 @@ class StepCompiler:
         if "behaviour" in phrase.paths:
             self._make_function(record)
         _HANDLERS[record.pop("step", "command")](self, record)
+
+    def take_command(self, step: Step, given: Command) -> None:
+        """A command in the protocol's own terms. One that only reads is like a fact: no claim is about it."""
+        self.step, op = step, given["op"]
+        if op not in _SENDABLE:
+            nearest = get_close_matches(op, _SENDABLE, n=1, cutoff=0)[0]
+            raise StepError(
+                f"{as_json(op)} is no command that a test can send. Did you mean {as_json(nearest)}?"
+            )
+        fields = msgspec.structs.fields(COMMANDS[op])
+        keys = [field.encode_name for field in fields]
+        usage = f"`{op}` takes {', '.join(keys) or 'no arguments'}."
+        if unknown := given.keys() - {"op", *keys}:
+            raise StepError(f"There is no argument {as_json(min(unknown))}. {usage}")
+        command = self._names.complete(
+            given, [field.encode_name for field in fields if field.required], usage
+        )
+        try:
+            msgspec.convert(command, COMMANDS[op])
+        except msgspec.ValidationError as error:
+            raise StepError(f"{error}. {usage}") from None
+        for action in command.get("do", ()):
+            self._names.note(action)
+        if COMMANDS[op].only_reads:
+            self._send(command)
+        else:
+            self._act(command)
+        self.is_defining = False
 
     def check_scripts(self) -> None:
         """A script may mention what a later step makes, so this comes last."""

@@ -44,6 +44,7 @@ The specification, the reproductions in a report and your own feature files all 
 {EXAMPLE}```
 
 Save that as `levels.feature`, and run it with `tickspec replay levels.feature -- node adapter.js`.
+[pytest](pytest.md#your-own-scenarios) runs it too, beside steps of your own.
 Backgrounds, outlines and `Rule:` blocks work. A tag such as `@scope.exit` ties a scenario to that rule.
 
 ## How a step is read
@@ -64,6 +65,13 @@ Backgrounds, outlines and `Rule:` blocks work. A tag such as `@scope.exit` ties 
 | a function's handle | The function's name. For `"callback 2"` and `"listener 2"` it is `"handle 2"`. |
 | a disposer's handle | `"plugin 1"` for the first install or app, and so on. |
 | a snapshot's name | `"snapshot 1"` for the first, and so on. |
+
+## Descriptions
+
+Under a heading, Gherkin takes every line before the first keyword for a description. The kit refuses a
+file in which such a line looks like a heading or a step: `scenario: First`, `Scenario First` over some
+steps, `Gvien a state ...`, or a phrase with no keyword. The message names the line. Other prose is left
+alone, and so is a line that ends with a dot or starts with `#`.
 """
 
 _SECTIONS: tuple[tuple[str, str, Sequence[Phrase]], ...] = (

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from textwrap import wrap
 
 from tickspec.judge import Case
-from tickspec.spec.catalogue import NEEDS_TAG
+from tickspec.spec.catalogue import tags_of
 from tickspec.spec.document import Rule, Scenario, Step
 from tickspec.spec.narrating import narrate
 from tickspec.spec.steps.text import map_parts, visible
@@ -28,9 +28,8 @@ def _feature(name: str, steps: Iterable[Step], rule: Rule | None) -> str:
     if rule is None:
         lines = ["Feature: A scenario to replay", "", *_indented(scenario, 2)]
     else:
-        tags = [f"@{rule.id}", f"@{rule.level}", *(NEEDS_TAG + need for need in rule.needs[1:])]
         text = wrap(rule.text, _WIDTH, break_on_hyphens=False)
-        heading = [" ".join(tags), f"Rule: {rule.title}", *_indented(text, 2)]
+        heading = [" ".join(f"@{tag}" for tag in tags_of(rule)), f"Rule: {rule.title}", *_indented(text, 2)]
         lines = [f"Feature: {rule.id}", "", *_indented(heading, 2), "", *_indented(scenario, 4)]
     return "\n".join(lines) + "\n"
 

@@ -5,20 +5,28 @@ from tickspec.suite import *
 @pytest.fixture
 def tickspec_backend():
     return my_backend()  # or a command: ["node", "adapter.js"]
+
+For the steps alone, without the specification's tests, import `tickspec.suite.steps`.
 """
 
-from tickspec.suite.fixtures import tickspec_options, tickspec_processes, tickspec_session
-from tickspec.suite.generated import test_generated_cases
-from tickspec.suite.scenarios import scenario_tests, step_definitions, tickspec_steps
+from typing import Any
 
-_BOUND = scenario_tests() | step_definitions()
-globals().update(_BOUND)
+from tickspec.backends.connect import Listen as Listen
+from tickspec.suite import steps
+from tickspec.suite.generated import test_generated_cases as test_generated_cases
+from tickspec.suite.scenarios import scenario_tests
+from tickspec.suite.steps import *  # noqa: F403
 
-__all__ = [
-    "test_generated_cases",
-    "tickspec_options",
-    "tickspec_processes",
-    "tickspec_session",
-    "tickspec_steps",
-]
-__all__ += _BOUND
+_EXPORTED = ["Listen", "test_generated_cases", *steps.__all__]
+
+
+def __getattr__(name: str) -> Any:
+    """The scenarios are bound when they are asked for, since pytest-bdd cannot do that for a conftest.py."""
+    if name == "__all__" or name.startswith("test_"):
+        tests = scenario_tests()
+        globals().update(tests)
+        if name == "__all__":
+            return [*_EXPORTED, *tests]
+        if name in tests:
+            return tests[name]
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,18 +1,18 @@
-"""From the user's fixture `tickspec_backend` to a running backend."""
+"""From the user's fixture `tickspec_backend` to a case on a running backend."""
 
 from collections.abc import Iterator
-from contextlib import closing
-from os import fspath
+from contextlib import ExitStack, closing
 from typing import Any
 
 import pytest
 
-from tickspec.backends.external.process import ProcessSession
-from tickspec.backends.in_process import InProcessSession
+from tickspec.backends.connect import SessionPool
 from tickspec.backends.session import Session
 from tickspec.check.report import Options
-
-Processes = dict[tuple[str, ...], ProcessSession]
+from tickspec.suite import hooks
+from tickspec.suite.live_case import LiveCase
+from tickspec.suite.progress import Progress
+from tickspec.suite.verdicts import kit_errors_explained
 
 
 @pytest.fixture
@@ -22,26 +22,44 @@ def tickspec_options() -> Options:
 
 
 @pytest.fixture(scope="session")
-def tickspec_processes() -> Iterator[Processes]:
+def tickspec_processes() -> Iterator[SessionPool]:
     """One for each command, since starting a program takes longer than a scenario does."""
-    processes: Processes = {}
-    yield processes
-    for process in processes.values():
-        process.close()
+    with closing(SessionPool()) as pool:
+        yield pool
 
 
 @pytest.fixture
-def tickspec_session(tickspec_backend: Any, tickspec_processes: Processes) -> Iterator[Session]:
-    if isinstance(tickspec_backend, list | tuple) and tickspec_backend:
-        command = tuple(map(fspath, tickspec_backend))
-        yield tickspec_processes.setdefault(command, ProcessSession(command))
-    elif callable(tickspec_backend) or hasattr(tickspec_backend, "run"):
-        factory = tickspec_backend if callable(tickspec_backend) else lambda: tickspec_backend
-        with closing(InProcessSession(factory)) as session:
-            yield session
-    else:
-        pytest.fail(
-            f"The fixture tickspec_backend gave {tickspec_backend!r}. Return an object with `run(commands)`, "
-            'a function that makes one, or a command as a list, such as ["node", "adapter.js"].',
-            pytrace=False,
-        )
+def tickspec_session(tickspec_backend: Any, tickspec_processes: SessionPool) -> Iterator[Session]:
+    """The connection to the backend."""
+    with ExitStack() as stack:
+        with kit_errors_explained():
+            session = stack.enter_context(tickspec_processes.session(tickspec_backend))
+        yield session
+
+
+@pytest.fixture
+def tickspec_case(
+    request: pytest.FixtureRequest,
+    tickspec_session: Session,
+    tickspec_options: Options,
+    tickspec_progress: Progress,
+) -> LiveCase:
+    """The backend, fresh for this test: `.step(text)` runs one of the kit's steps, `.send(op)` a command."""
+    case = LiveCase(tickspec_session, tickspec_options, tickspec_progress)
+    request.node.stash[hooks.CASE] = case
+    return case
+
+
+@pytest.fixture(autouse=True)
+def tickspec_progress(request: pytest.FixtureRequest) -> Progress:
+    """Where the running scenario has got to. It turns the kit's pytest-bdd hooks on for this test."""
+    if not request.config.pluginmanager.is_registered(hooks):
+        request.config.pluginmanager.register(hooks)
+    progress = request.node.stash[hooks.PROGRESS] = Progress()
+    return progress
+
+
+@pytest.fixture
+def tickspec_steps(tickspec_progress: Progress) -> list[tuple[str, str | None]]:
+    """The text and the doc string of each of the kit's steps so far."""
+    return tickspec_progress.taken

@@ -6,7 +6,7 @@ from tickspec.backends.session import Session
 from tickspec.check.report import Method, Options
 from tickspec.check.search import run_generated
 from tickspec.protocol import SYSTEMS
-from tickspec.suite.verdicts import backend_errors_explained, conclude, skip_unless_declared
+from tickspec.suite.verdicts import end_test, kit_errors_explained, skip_unless_declared
 
 
 @pytest.mark.parametrize("method", ["hypothesis", "seeded"])
@@ -14,7 +14,8 @@ from tickspec.suite.verdicts import backend_errors_explained, conclude, skip_unl
 def test_generated_cases(
     system: str, method: Method, tickspec_session: Session, tickspec_options: Options
 ) -> None:
-    with backend_errors_explained():
+    with kit_errors_explained():
         skip_unless_declared(tickspec_session, {system})
         failures = run_generated(tickspec_session, system, method, tickspec_options)
-    conclude(failures, tickspec_options)
+    if failures:
+        end_test(failures, tickspec_options)

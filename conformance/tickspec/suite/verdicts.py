@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Sequence, Set
 from contextlib import contextmanager
+from typing import NoReturn
 
 import pytest
 
 from tickspec.backends.session import Session
 from tickspec.check.report import Failure, Options
-from tickspec.errors import BackendError
+from tickspec.errors import BackendError, KitError
+from tickspec.protocol import Command
+from tickspec.protocol.needs import capabilities_needed
 from tickspec.reports.wording.side_by_side import failing_step, side_by_side
 from tickspec.reports.wording.text import log_tail, plain
 from tickspec.spec.catalogue import load_rules
@@ -16,11 +19,12 @@ _CONTEXT = 8
 
 
 @contextmanager
-def backend_errors_explained() -> Iterator[None]:
+def kit_errors_explained() -> Iterator[None]:
     try:
         yield
-    except BackendError as error:
-        raise pytest.fail.Exception("\n".join([plain(str(error)), *_log(error.log)]), pytrace=False) from None
+    except KitError as error:
+        log = _log(error.log) if isinstance(error, BackendError) else []
+        raise pytest.fail.Exception("\n".join([plain(str(error)), *log]), pytrace=False) from None
 
 
 def skip_unless_declared(session: Session, needs: Set[str]) -> None:
@@ -28,30 +32,34 @@ def skip_unless_declared(session: Session, needs: Set[str]) -> None:
         pytest.skip(f"the backend does not declare {', '.join(sorted(missing))}")
 
 
-def conclude(failures: Sequence[Failure], options: Options) -> None:
-    """A broken MUST fails the test. A broken SHOULD is an expected failure, unless `strict`."""
+def skip_unless_supported(session: Session, commands: Sequence[Command]) -> None:
+    skip_unless_declared(session, capabilities_needed(commands))
+
+
+def end_test(failures: Sequence[Failure], options: Options, last_line: str = "") -> NoReturn:
+    """A broken SHOULD is an expected failure, unless `strict`. Anything else fails the test."""
     rules = load_rules()
-    binding = [each for each in failures if options.strict or rules[each.rule].level == "MUST"]
-    if binding:
-        pytest.fail("\n\n".join(map(_explained, binding)), pytrace=False)
-    if failures:
-        pytest.xfail("; ".join(f"advisory {each.rule}: {rules[each.rule].title}" for each in failures))
+    advisories = () if options.strict else {rule.id for rule in rules.values() if rule.level == "SHOULD"}
+    if binding := [each for each in failures if each.rule not in advisories]:
+        pytest.fail("\n\n".join(_explained(each, last_line) for each in binding), pytrace=False)
+    pytest.xfail("; ".join(f"advisory {each.rule}: {rules[each.rule].title}" for each in failures))
 
 
-def _explained(failure: Failure) -> str:
-    rule, rows = load_rules()[failure.rule], side_by_side(failure, _CONTEXT)
-    marked = [("  > " if row.differs else "    ", row) for row in rows]
+def _explained(failure: Failure, last_line: str) -> str:
+    """The first line is what pytest's summary shows."""
+    rule, at = load_rules().get(failure.rule), f"At: {failing_step(failure)}"
+    marked = [("  > " if row.differs else "    ", row) for row in side_by_side(failure, _CONTEXT)]
     return "\n".join(
         [
-            f"{rule.id} ({rule.level}): {rule.title}",
-            "",
-            failure.gherkin,
-            f"At: {failing_step(failure)}",
+            *([f"{rule.id} ({rule.level}): {rule.title}", ""] if rule else []),
+            at,
             "expected:",
             *(mark + row.expected for mark, row in marked if row.expected),
             "got:",
             *(mark + row.got for mark, row in marked if row.got),
             *_log(failure.log),
+            *(["", failure.gherkin] if failure.gherkin else []),
+            *([last_line] if last_line else []),
         ]
     )
 

@@ -31,6 +31,15 @@ def step_kind(text: str) -> StepKind | None:
         return None
 
 
+def why_no_step(text: str) -> str:
+    """For a line that is not in the vocabulary: the part that is unknown, and the nearest phrase."""
+    try:
+        _kind(normalise(text))
+    except StepError as error:
+        return str(error)
+    return "This is one of the kit's steps."
+
+
 def _kind(text: str) -> StepKind:
     phrase, record = read_any(STEPS, text, "step")
     step = record.get("step")

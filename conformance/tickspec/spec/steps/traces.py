@@ -16,6 +16,8 @@ from tickspec.spec.steps.text import StepError, as_json, normalise, visible
 from tickspec.spec.steps.vocabulary import ACTIONS, FACTS, TRACE_LINES
 
 _DEEPEST = 20
+_NESTING = "    "
+"""Indents a call for each function that is still running."""
 
 
 def _actions(hook: Command) -> list[Command]:
@@ -93,6 +95,7 @@ class TraceWriter:
     def __init__(self, names: KnownNames) -> None:
         self._names = names
         self._running: list[_Running] = []
+        self._margin = ""
 
     def lines(self, trace: list[Any], *, last: bool = True) -> Iterator[str]:
         """`last` says that nothing follows, so that a closing group needs no end."""
@@ -112,7 +115,7 @@ class TraceWriter:
         words = None
         if isinstance(entry, dict):
             words = self._call(entry) if isinstance(entry.get("hook"), str) else self._outcome(entry)
-        return words or f"the backend reports {as_json(entry)}"
+        return self._margin + (words or f"the backend reports {as_json(entry)}")
 
     def _call(self, call: Record) -> str | None:
         # Only an action that calls hooks can be in progress when another call begins.
@@ -120,6 +123,7 @@ class TraceWriter:
         while running and not (running[-1].actions and running[-1].actions[0]["op"] in RUNS_HOOKS):
             running.pop()
         hook = self._names.made["hook"].get(call["hook"], {})
+        self._margin = _NESTING * len(running)
         running.append(_Running(_actions(hook), unsure=bool(running and hook.get("once"))))
         forms = (call, without_nulls(call))
         return next(filter(None, (write_any(TRACE_LINES, {**form, "step": "call"}) for form in forms)), None)
@@ -130,6 +134,7 @@ class TraceWriter:
             running.pop()
         if running and running[-1].unsure:
             running.clear()
+        self._margin = _NESTING * max(len(running) - 1, 0)
         return running[-1].actions.pop(0) if running else None
 
     def _outcome(self, entry: Record) -> str | None:

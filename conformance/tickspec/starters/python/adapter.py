@@ -5,15 +5,16 @@ Change what is marked REPLACE, and let your library's errors propagate. docs/ada
 """
 
 from contextlib import ExitStack
-from typing import Any
+from typing import Any, get_args
 
 import tickstate as library  # REPLACE with your library: world states
 import tickstate.fsm as fsm_library  # REPLACE with your library: the FSM
 from tickspec.adapter import Adapter, ErrorResult, FsmCalls, FsmDefinition, StateCalls
+from tickstate.state.requests import STATES  # REPLACE: wherever your library keeps its requests
 
 
 class States(StateCalls):
-    """REPLACE each body. For more rules, add codes, label, system, app, pending, marker and footprint."""
+    """REPLACE each body."""
 
     declares = ("state.worlds", "state.dispose")  # Keep those that hold.
     duplicate_component = library.ComponentAlreadyPresentError
@@ -67,6 +68,36 @@ class States(StateCalls):
 
     def frame(self, world: Any) -> None:
         world.update(1 / 60)
+
+    # REPLACE each body below, or delete a method that your library has nothing for. Its rules are then
+    # reported as not checked.
+
+    def codes(self) -> Any:
+        return get_args(library.StateErrorCode)
+
+    def label(self, token: Any, variant: str, edge: str) -> Any:
+        return (library.on_enter if edge == "enter" else library.on_exit)(token, variant)
+
+    def system(self, world: Any, name: str, run: Any, before: list[str], after: list[str]) -> None:
+        world.add_system(name, run, before=before, after=after)
+
+    def app(self, world: Any) -> Any:
+        """`world` is the game's own, or None. Give the app's world, and the disposer of its state plugin."""
+        app = library.create_app(world)
+        return app.world, app.state_fiber.dispose
+
+    # These three go together: keep all or none.
+
+    def pending(self, world: Any, token: Any) -> Any:
+        """The variant and the force flag of the request, or None."""
+        return world.get_resource(STATES).requests.get(token)
+
+    def marker(self, world: Any, entity: Any, component: str) -> Any:
+        """The mode and the value of the entity's scope component, or None."""
+        return world.get_component(entity, component)
+
+    def footprint(self, world: Any) -> Any:
+        return len(world.system_names), len(world.component_names), len(world.resource_names)
 
 
 class Machines(FsmCalls):
