@@ -40,3 +40,12 @@ def installed_copy(example, root):
 def test_xstate_differs_where_its_file_says(tmp_path):
     node, folder = require_program("node"), installed_copy("xstate", tmp_path)
     assert_fails_only_as_listed(folder, tmp_path / "report.json", "--", node, "adapter.js")
+
+
+def test_an_fsm_that_a_phaser_scene_ticks_meets_every_rule(tmp_path):
+    require_program("chromium", "chromium-browser", "google-chrome")
+    folder = installed_copy("phaser", tmp_path)
+    assert tickspec("new", "browser", "starter", cwd=folder).status == 0
+    page = ["--listen=ws://127.0.0.1:0", "--", require_program("node"), "starter/open-page.mjs", "index.html"]
+    run = tickspec("check", "--strict", "--require-all", "--effort=quick", *page, cwd=folder)
+    assert run.status == 0, run.output
