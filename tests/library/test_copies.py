@@ -1,6 +1,7 @@
 """`pickle`, `copy` and `deepcopy`."""
 
 import copy
+import itertools
 import multiprocessing
 import operator
 import pickle
@@ -216,6 +217,13 @@ def test_a_copied_app_disposes_of_its_own_world(duplicate, level):
     twin, _ = duplicate((app, second))
     twin.dispose()
     assert (twin.world.resource_names, get_state(app.world, level)) == ((), Ok("menu"))
+
+
+def test_a_loaded_world_numbers_on_from_its_last_entity(world, monkeypatch):
+    saved = [world.spawn(), world.spawn()]
+    monkeypatch.setattr("tickstate.ecs.world._numbers", itertools.count(1))  # As in a new process.
+    loaded = pickled(world)
+    assert saved[-1] < loaded.spawn() < loaded.spawn()
 
 
 def test_a_world_loaded_in_another_process_keeps_its_states_and_reuses_no_number(world, level):
