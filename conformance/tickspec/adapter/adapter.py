@@ -1,12 +1,14 @@
 """A backend, made from the calls into a library."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from traceback import walk_tb
 from typing import Any
 
 from tickspec.adapter.calls import FsmCalls, StateCalls
 from tickspec.adapter.fsm_ops import FsmOps
+from tickspec.adapter.hello import capabilities_of, commands_left_out
 from tickspec.adapter.hooks import NamedObjects, TaggedError, as_json
-from tickspec.adapter.state_ops import OPTIONAL_METHODS, StateOps
+from tickspec.adapter.state_ops import StateOps
 from tickspec.protocol import VERSION, Command, Outcome
 
 
@@ -19,12 +21,20 @@ class Adapter:
         state: StateCalls | None = None,
         fsm: FsmCalls | None = None,
         without: Iterable[str] = (),
+        lacks: Iterable[str] = (),
+        limits: Mapping[str, int] | None = None,
     ) -> None:
-        """`without` withholds capabilities that would follow from the calls, such as "throw"."""
+        """`without` withholds capabilities that would follow from the calls, such as "throw".
+
+        `lacks` names commands that the library has nothing for, besides those whose methods are left out.
+        `limits` gives the sizes that it is not meant to go beyond, such as `{"states": 48}`.
+        """
         self._state, self._fsm = state, fsm
         withheld = set(without)
-        capabilities = [each for each in _capabilities(state, fsm) if each not in withheld]
+        capabilities = [each for each in capabilities_of(state, fsm) if each not in withheld]
         self._hello = {"protocol": VERSION, "name": name, "version": version, "capabilities": capabilities}
+        optional = {"lacks": list(dict.fromkeys([*commands_left_out(state, fsm), *lacks])), "limits": limits}
+        self._hello |= {key: value for key, value in optional.items() if value}
         # It outlives a reset, so that a callback which the library has kept gives itself away.
         self._trace: list[dict[str, Any]] = []
         self._forget()
@@ -47,16 +57,19 @@ class Adapter:
             return operation(command)
         except NotImplementedError as error:
             return {"unsupported": f"{op!r} is not implemented: {error}"}
-        except Exception as error:
+        except (KeyboardInterrupt, SystemExit):
+            raise
+        # A Rust panic, through pyo3, is no `Exception`.
+        except BaseException as error:
             return {"thrown": self._describe(error)}
 
-    def _describe(self, error: Exception) -> dict[str, Any]:
+    def _describe(self, error: BaseException) -> dict[str, Any]:
         if (tag := _tag_in(error)) is not None:
             return {"tag": tag}
         if self._state and isinstance(error, self._state.duplicate_component):
             return {"code": "component-already-present"}
         fields: dict[str, Any] = as_json(self._state and self._state.describe_error(error))
-        return fields or {"message": f"{type(error).__name__}: {error}"}
+        return fields or {"message": f"{type(error).__name__}: {error}", **_where(error)}
 
     def _forget(self) -> None:
         named = NamedObjects(self._perform, self._trace)
@@ -77,15 +90,12 @@ class Adapter:
         return {}
 
 
-def _capabilities(state: StateCalls | None, fsm: FsmCalls | None) -> list[str]:
-    def overrides(method: str) -> bool:
-        return getattr(type(state), method) is not getattr(StateCalls, method)
-
-    capabilities = ["reset", "throw"] if state is None or overrides("reset") else ["throw"]
-    if state:
-        capabilities += ["state", *state.declares]
-        capabilities += [name for name, methods in OPTIONAL_METHODS.items() if any(map(overrides, methods))]
-    return [*capabilities, "fsm", *fsm.declares] if fsm else capabilities
+def _where(error: BaseException) -> dict[str, str]:
+    """The innermost frame outside this package."""
+    for frame, line in reversed(list(walk_tb(error.__traceback__))):
+        if frame.f_globals.get("__package__") != __package__:
+            return {"where": f"{frame.f_code.co_filename}:{line}"}
+    return {}
 
 
 def _tag_in(error: BaseException | None) -> str | None:

@@ -1,4 +1,7 @@
-"""The calls into a library: all that the author of an adapter writes. Let the library's errors propagate."""
+"""The calls into a library: all that the author of an adapter writes. Let the library's errors propagate.
+
+Leave a method out only where the library has nothing for it. `hello` then lists it under `lacks`.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -43,12 +46,13 @@ class StateCalls(ABC):
     @abstractmethod
     def current(self, world: Any, token: Any) -> object: ...
 
-    @abstractmethod
-    def previous(self, world: Any, token: Any) -> object: ...
+    def previous(self, world: Any, token: Any) -> object:
+        """May be left out."""
+        raise NotImplementedError
 
-    @abstractmethod
     def subscribe(self, token: Any, variant: str, edge: str, callback: Callable[[Any], object]) -> Release:
-        """`edge` is "enter" or "exit"."""
+        """May be left out. `edge` is "enter" or "exit"."""
+        raise NotImplementedError
 
     @abstractmethod
     def spawn(self, world: Any) -> Any: ...
@@ -59,8 +63,9 @@ class StateCalls(ABC):
     @abstractmethod
     def alive(self, world: Any, entity: Any) -> bool: ...
 
-    @abstractmethod
-    def scope(self, world: Any, entity: Any, token: Any, variant: str, edge: str) -> object: ...
+    def scope(self, world: Any, entity: Any, token: Any, variant: str, edge: str) -> object:
+        """May be left out."""
+        raise NotImplementedError
 
     @abstractmethod
     def frame(self, world: Any) -> object: ...
@@ -147,23 +152,25 @@ class FsmCalls(ABC):
     @abstractmethod
     def update(self, machine: Any, context: Any, dt: float) -> object: ...
 
-    @abstractmethod
-    def go(self, machine: Any, context: Any, to: str) -> object: ...
+    def go(self, machine: Any, context: Any, to: str) -> object:
+        """May be left out."""
+        raise NotImplementedError
 
     @abstractmethod
     def read(self, machine: Any) -> tuple[str, float]:
         """The current state, and the time in it."""
 
-    @abstractmethod
-    def is_in(self, machine: Any, state: str) -> bool: ...
+    def is_in(self, machine: Any, state: str) -> bool:
+        """May be left out."""
+        raise NotImplementedError
 
-    @abstractmethod
     def listen(self, machine: Any, listener: Callable[[str, str, Any], object]) -> Release:
-        """Call it as `listener(source, to, context)`."""
+        """May be left out. Call it as `listener(source, to, context)`."""
+        raise NotImplementedError
 
-    @abstractmethod
     def snapshot(self, machine: Any) -> Any:
-        """The library's own snapshot object, not a copy."""
+        """May be left out. The library's own snapshot object, not a copy."""
+        raise NotImplementedError
 
     def snapshot_as_json(self, snapshot: Any) -> Any:
         """Override this where a snapshot's keys are not `running`, `current` and `timeInState`."""

@@ -1,5 +1,6 @@
 """Names, hooks, traces and outcomes: what commands of both systems share."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -29,7 +30,16 @@ def _as_plain(value: object) -> object:
     return str(value) if isinstance(value, str) else getattr(value, "__dict__", None) or repr(value)
 
 
-encode_json = msgspec.json.Encoder(enc_hook=_as_plain).encode
+_encode = msgspec.json.Encoder(enc_hook=_as_plain).encode
+
+
+def encode_json(value: object) -> bytes:
+    try:
+        return _encode(value)
+    except UnicodeEncodeError:
+        # A lone surrogate from the library is a wrong answer for some rule to find, and no crash.
+        plain = msgspec.to_builtins(value, enc_hook=_as_plain, str_keys=True)
+        return json.dumps(plain, ensure_ascii=False).encode(errors="replace")
 
 
 def as_json(value: object) -> Any:

@@ -6,14 +6,6 @@ from tickspec.adapter.calls import ErrorResult, StateCalls
 from tickspec.adapter.hooks import NamedObjects, as_json
 from tickspec.protocol import Command, Outcome
 
-OPTIONAL_METHODS = {
-    "state.codes": ("codes",),
-    "state.labels": ("label",),
-    "state.schedule": ("system",),
-    "state.app": ("app",),
-    "state.inspect": ("pending", "marker", "footprint"),
-}
-
 
 def _record(keys: tuple[str, ...], values: tuple[object, ...] | None) -> Outcome:
     return {"value": None if values is None else dict(zip(keys, values, strict=True))}

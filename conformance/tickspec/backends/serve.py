@@ -30,7 +30,9 @@ def answer(backend: Backend, line: bytes) -> bytes:
         raise KitError(f"That line is no request: {error}. Send one a line, as in {example}.") from None
     try:
         return encode_json({"id": request.id, "outcomes": backend.run(request.commands)})
-    except (Exception, SystemExit) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
         raise BackendError(f"crashed with {summarise(error)}. Turn each error into an outcome.") from error
 
 
