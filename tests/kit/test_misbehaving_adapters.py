@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -178,7 +179,7 @@ def test_without_reset_each_case_has_a_process(misbehaving, tmp_path, habit):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a signal to one process")
-@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("interruption", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_an_interrupted_run_writes_its_reports(tmp_path, interruption):
     pids, report = tmp_path / "pids", tmp_path / "report.json"
     pids.touch()
@@ -194,10 +195,12 @@ def test_an_interrupted_run_writes_its_reports(tmp_path, interruption):
         "hang on machines",
         pids,
     ]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as kit:
-        while len(pids.read_text().split()) < 2 and kit.poll() is None:
+    # The tests may have been started with the signal ignored, as under `nohup`.
+    heed = partial(signal.signal, signal.Signals[interruption], signal.SIG_DFL)
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, preexec_fn=heed) as kit:
+        while len(pids.read_text().split()) < 3 and kit.poll() is None:
             time.sleep(0.05)
-        kit.send_signal(interruption)
+        kit.send_signal(signal.Signals[interruption])
         output = kit.communicate()[0].decode()
     written = json.loads(report.read_bytes())
     assert (kit.returncode, written["verdict"]) == (2, "none")

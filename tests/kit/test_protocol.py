@@ -1,11 +1,14 @@
 import json
+import subprocess
 from typing import get_args
 
 import jsonschema
 import msgspec
 import pytest
 
+from tests.requirements import require_program
 from tests.running import ROOT, tickspec
+from tests.starters.npm import npm_install
 from tickspec.backends.wire.replies import read_reply
 from tickspec.check.export import exported_cases
 from tickspec.protocol.commands import AnyCommand
@@ -53,13 +56,34 @@ def test_nesting_up_to_the_limit_and_brackets_in_text_are_fine():
     assert outcome["value"] == json.loads(value)
 
 
+VALIDATE = """
+const fs = require("node:fs");
+const lines = (name) => fs.readFileSync(name, "utf8").trim().split("\\n").map((line) => JSON.parse(line));
+const wrong = { op: "frame" };
+for (const Ajv of [require("ajv"), require("ajv/dist/2020")]) {
+  const compile = (name) => new Ajv().compile(require(`./${name}.schema.json`));
+  const [isCase, isLine, cases] = [compile("case"), compile("protocol"), lines("cases.jsonl")];
+  console.log(JSON.stringify({
+    valid: [cases.every((each) => isCase(each)), lines("wire.jsonl").every((each) => isLine(each))],
+    invalid: [
+      isCase({ ...cases[0], level: "MAY" }),
+      isCase({ ...cases[0], commands: [wrong] }),
+      isCase({ ...cases[0], expected: [{ value: { $any: "nothing" } }] }),
+      isLine({ id: 1, commands: [wrong] }),
+    ],
+  }));
+}
+"""
+
+
 @pytest.mark.slow
-def test_exported_cases_meet_their_schema(tmp_path):
+def test_ajv_accepts_the_exported_schemas_without_a_warning(tmp_path):
+    npm_install(tmp_path, "ajv@8.17.1")
     assert tickspec("export", tmp_path).status == 0
-    validator = jsonschema.Draft202012Validator(json.loads((tmp_path / "case.schema.json").read_bytes()))
-    cases = [json.loads(line) for line in (tmp_path / "cases.jsonl").read_bytes().splitlines()]
-    # The validator is slow, so the long cases are left out.
-    short = [case for case in cases[::8] if len(case["commands"]) < 60]
-    assert len(short) > 30
-    assert all(map(validator.is_valid, short))
-    assert not validator.is_valid({**short[0], "level": "MAY"})
+    assert tickspec("check", "--only", "scenarios", "--wire", tmp_path / "wire.jsonl").status == 0
+    done = subprocess.run([require_program("node"), "-e", VALIDATE], cwd=tmp_path, capture_output=True)
+    assert done.stderr.decode() == ""
+    assert (
+        list(map(json.loads, done.stdout.splitlines())) == [{"valid": [True] * 2, "invalid": [False] * 4}] * 2
+    )
+    jsonschema.Draft202012Validator.check_schema(json.loads((tmp_path / "case.schema.json").read_bytes()))

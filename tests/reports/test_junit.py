@@ -3,12 +3,14 @@ from xml.etree.ElementTree import fromstring
 import pytest
 
 from tests.reports.samples import CONTROLS, GHERKIN, MARKUP, every_rule, failure, report, report_saying
-from tickspec.check.report import BackendInfo, Options
+from tickspec.check.report import BackendInfo, Incident, Options, ScenarioResult
 from tickspec.reports.junit import report_as_junit
 from tickspec.spec.catalogue import load_rules
 
 ADVISORY = failure("callback.order")
 ALL = Options(require_all=True)
+NOT_RUN = ScenarioResult("Codes", "error.codes", "not-checked", "needs state.codes")
+LOG_LINE = Incident("log line", "SCRIPT ERROR: null", [], GHERKIN)
 
 
 def parsed(subject):
@@ -66,13 +68,42 @@ def test_each_rule_is_one_test_case():
             report(verdict="none", problem="Gone.", unchecked=every_rule("early"), options=ALL),
             ["the run reaches its end"],
         ),
-        (report(ADVISORY, failure(""), options=Options(replay=True)), ["callback.order", "Leaving the menu"]),
-        (report(verdict="fails", options=Options(replay=True, require_all=True)), ["every scenario is run"]),
+        (report(in_part={"fsm.go": "lacks listen"}), []),
+        (report(in_part={"fsm.go": "lacks listen"}, options=ALL, verdict="fails"), ["fsm.go"]),
+        (report(gaps=["at most 48 states"]), []),
+        (report(gaps=["at most 48 states"], options=ALL, verdict="fails"), ["the check is whole"]),
+        (report(incidents=[LOG_LINE], verdict="fails"), ["A line of the log matches --fail-on-log"]),
+        (report(scenarios=[NOT_RUN], options=Options(replay=True)), []),
+        (
+            report(scenarios=[NOT_RUN], verdict="fails", options=Options(replay=True, require_all=True)),
+            ["Codes"],
+        ),
     ],
 )
 def test_it_is_red_exactly_where_the_run_is(subject, red):
     assert list(marked(subject, "failure", "error")) == red
     assert bool(red) == (subject.verdict != "conforms")
+
+
+def test_a_replay_lists_each_scenario_under_a_name_of_its_own():
+    statuses = [("Menu", "passed"), ("Menu", "failed"), ("Menu (2)", "passed"), ("", "failed")]
+    subject = report(
+        failure(step="Then the first"),
+        failure("", step="Then the second"),
+        scenarios=[ScenarioResult(name, "", status) for name, status in statuses],
+        options=Options(replay=True),
+    )
+    names = [case.get("name") for case in parsed(subject).iter("testcase")]
+    assert names == ["Menu", "Menu (2)", "Menu (2) (2)", "unnamed"]
+    messages = {name: mark.get("message") for name, mark in marked(subject, "failure").items()}
+    assert messages == {"Menu (2)": "Then the first", "unnamed": "Then the second"}
+
+
+def test_a_failure_has_the_hints_and_the_place_of_an_error():
+    thrown = failure(got={"thrown": {"message": "no", "where": "fsm.py:7"}})
+    (mark,) = marked(report(thrown, hints=["No outcome had a trace."]), "failure").values()
+    assert "Check the adapter first: No outcome had a trace." in mark.text
+    assert "Thrown at fsm.py:7" in mark.text
 
 
 def test_the_counts_agree_with_the_test_cases():
@@ -127,6 +158,6 @@ def test_a_backends_text_stays_text():
     root = parsed(report_saying(MARKUP + CONTROLS))
     assert {each.tag for each in root.iter()} == {
         *("testsuites", "testsuite", "properties", "property", "testcase"),
-        *("failure", "error", "skipped", "system-out"),
+        *("failure", "error", "skipped", "system-out", "system-err"),
     }
     assert root.find(".//error").text.startswith(MARKUP + r"\u001b[2J\u0007\u0000")

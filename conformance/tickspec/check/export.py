@@ -13,7 +13,7 @@ from tickspec.model.case_builder import GeneratorConfig
 from tickspec.protocol import CAPABILITIES, Command
 from tickspec.protocol.commands import AnyCommand
 from tickspec.protocol.needs import capabilities_needed
-from tickspec.protocol.schema import DIALECT, protocol_schema, schema_as_file
+from tickspec.protocol.schema import protocol_schema, schema_as_file, whole_schema
 from tickspec.spec.catalogue import feature_files, load_rules
 from tickspec.systems import ALL_SITUATIONS, SYSTEMS, SystemDescription
 
@@ -46,11 +46,16 @@ def _case_schema() -> dict[str, Any]:
         [ExportedCase, AnyCommand, *MATCHERS.values()]
     )
     expectation = {"$ref": "#/$defs/Expectation"}
-    literal = {"propertyNames": {"not": {"enum": list(MATCHERS)}}, "additionalProperties": expectation}
-    definitions["Expectation"] = {"anyOf": [*matchers, {**literal, "items": expectation}]}
+    not_a_matcher = {"not": {"enum": list(MATCHERS)}}
+    literals = [
+        {"type": "object", "propertyNames": not_a_matcher, "additionalProperties": expectation},
+        {"type": "array", "items": expectation},
+        *({"type": name} for name in ("string", "number", "boolean", "null")),
+    ]
+    definitions["Expectation"] = {"anyOf": [*matchers, *literals]}
     properties = definitions[ExportedCase.__name__]["properties"]
     properties["commands"]["items"], properties["expected"]["items"] = command, expectation
-    return {"$schema": DIALECT, "title": f"A line of {CASES}", **case, "$defs": definitions}
+    return whole_schema(f"A line of {CASES}", {"allOf": [case]}, definitions)
 
 
 def exported_cases(seed: int) -> Iterator[ExportedCase]:

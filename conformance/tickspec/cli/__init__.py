@@ -1,7 +1,11 @@
 """The command line. Each command imports what it needs as it runs, so that `--help` answers at once."""
 
+import glob
+import os
 import signal
 import sys
+import traceback
+from itertools import pairwise
 
 import click
 
@@ -9,6 +13,7 @@ from tickspec import __version__
 from tickspec.cli.browsing import compare, explain, rules, spec
 from tickspec.cli.checking import check, replay
 from tickspec.cli.porting import export, new, serve
+from tickspec.cli.streams import protect_streams, why_output_was_lost
 from tickspec.errors import KitError
 
 NO_VERDICT = 2
@@ -25,10 +30,14 @@ def tickspec() -> None:
 
 
 def main() -> None:
-    # A cancelled CI job then still ends the backend and writes its reports.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    protect_streams()
+    _interrupt_on_signals()
+    output = sys.stdout
     try:
-        status = tickspec(prog_name="tickspec", standalone_mode=False)
+        arguments = _expanded(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:]
+        status = tickspec(arguments, prog_name="tickspec", standalone_mode=False)
+        if reason := why_output_was_lost(output):
+            raise KitError(f"Cannot write to standard output: {reason}. Send it somewhere else.")
     except click.ClickException as error:
         error.show()
         status = NO_VERDICT
@@ -38,4 +47,43 @@ def main() -> None:
         message = "\n".join(map(plain, str(error).split("\n"))) or "Interrupted."
         click.echo(f"Error: {message}", err=True)
         status = NO_VERDICT
+    except Exception:
+        # Python would exit with 1, which means "does not conform".
+        traceback.print_exc()
+        click.echo("Error: That is a fault in tickspec. Please report it, with the lines above.", err=True)
+        status = NO_VERDICT
     sys.exit(status)
+
+
+def _interrupt_on_signals() -> None:
+    """A cancelled CI job or a closed terminal then still ends the backend and writes the reports."""
+    names = ("SIGTERM", "SIGHUP", "SIGBREAK")
+    # `nohup` has set its signal to be ignored.
+    handled = [
+        each for each in signal.Signals if each.name in names and signal.getsignal(each) != signal.SIG_IGN
+    ]
+
+    def interrupt(*_: object) -> None:
+        # A closed terminal may signal twice, and the second must not cut the clean-up short.
+        for each in handled:
+            signal.signal(each, lambda *_: None)
+        raise KeyboardInterrupt
+
+    for each in handled:
+        signal.signal(each, interrupt)
+
+
+def _expanded(arguments: list[str]) -> list[str]:
+    """Windows shells leave `~`, variables and wildcards to the program.
+
+    Click would expand them everywhere, but a regular expression and the adapter's arguments are no paths.
+    """
+    cut = arguments.index("--") if "--" in arguments else len(arguments)
+    expanded = []
+    for before, word in pairwise(["", *arguments[:cut]]):
+        if before == "--fail-on-log" or word.startswith("-"):
+            expanded.append(word)
+        else:
+            path = os.path.expandvars(os.path.expanduser(word))  # noqa: PTH111
+            expanded += glob.glob(path, recursive=True) or [path]  # noqa: PTH207
+    return expanded + arguments[cut:]

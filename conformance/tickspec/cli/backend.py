@@ -10,6 +10,7 @@ from tickspec.backends.external.address import Address
 from tickspec.backends.loading import locate_backend
 from tickspec.backends.session import Session
 from tickspec.cli.progress import notify
+from tickspec.reports.files import open_log
 
 
 def backend_spec(options: Mapping[str, Any]) -> BackendSpec:
@@ -29,5 +30,5 @@ def backend_spec(options: Mapping[str, Any]) -> BackendSpec:
 @contextmanager
 def opened(spec: BackendSpec, wire: Path | None) -> Iterator[Session]:
     with ExitStack() as stack:
-        log = stack.enter_context(wire.open("wb", buffering=0)) if wire else None
+        log = stack.enter_context(open_log(wire)) if wire else None
         yield stack.enter_context(closing(spec.open(log, notify)))

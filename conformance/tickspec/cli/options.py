@@ -72,7 +72,7 @@ def run_options(command: F) -> F:
     decorators = [
         click.argument("backend", required=False),
         click.option(
-            "--require-all", is_flag=True, help="Fail where a missing capability leaves a MUST unchecked."
+            "--require-all", is_flag=True, help="Fail where the backend would only conform in part."
         ),
         click.option("--fail-fast", is_flag=True, help="Stop at the first failure."),
         click.option(
@@ -96,7 +96,9 @@ def run_options(command: F) -> F:
             callback=_pattern,
             help="Fail where a line of the adapter's log matches.",
         ),
-        click.option("--json", type=FILE, metavar="FILE", help="Write the report as JSON."),
+        click.option(
+            "--json", type=FILE, metavar="FILE", help="Write the report as JSON. `-` is standard output."
+        ),
         click.option("--junit", type=FILE, metavar="FILE", help="Write the report as JUnit XML."),
         click.option(
             "--html", type=FILE, metavar="FILE", help="Write the specification with the verdict on it."

@@ -29,26 +29,38 @@ class Outputs:
     def require_writable(self, rewritten: Path | None = None, *, inputs: Iterable[Path | None]) -> None:
         """`rewritten` is an output that may be an input too."""
         outputs = [path for path in (self.json, self.junit, self.html, self.wire) if path]
-        taken = {path.resolve() for path in (rewritten, *inputs) if path}
+        taken: set[object] = {path.resolve() for path in inputs if path}
+        if rewritten:
+            taken.add(files.identity(rewritten))
         for path in outputs:
-            if path.resolve() in taken:
+            if files.identity(path) in taken:
                 raise KitError(
                     f"{path} is named twice, and would be overwritten. Give each file its own name."
                 )
-            taken.add(path.resolve())
+            taken.add(files.identity(path))
         for path in filter(None, (*outputs, rewritten)):
             files.require_writable(path)
 
     def publish(self, report: Report) -> None:
-        # The files come first, since the terminal may be a pipe that has closed.
-        try:
-            if self.json:
-                files.write_whole(self.json, report_as_json(report))
-            if self.junit:
-                files.write_whole(self.junit, report_as_junit(report))
-            if self.html:
-                from tickspec.reports.html.pages import report_page
+        """A file that cannot be written does not keep the others, or the terminal, from their report."""
+        errors = []
+        for path, render in (
+            (self.json, report_as_json),
+            (self.junit, report_as_junit),
+            (self.html, _as_page),
+        ):
+            try:
+                if path:
+                    files.write_whole(path, render(report))
+            except KitError as error:
+                errors.append(str(error))
+        print_report(report, Console())
+        if errors:
+            raise KitError("\n".join(errors))
 
-                files.write_whole(self.html, report_page(report).encode())
-        finally:
-            print_report(report, Console())
+
+def _as_page(report: Report) -> bytes:
+    # Jinja and the Markdown parser take a while to import.
+    from tickspec.reports.html.pages import report_page
+
+    return report_page(report).encode()

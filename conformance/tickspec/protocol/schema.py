@@ -8,7 +8,8 @@ from tickspec.protocol import VERSION
 from tickspec.protocol.commands import AnyCommand
 from tickspec.protocol.replies import HelloValue, Reply
 
-DIALECT = "https://json-schema.org/draft/2020-12/schema"
+# A validator that defaults to one draft, as Ajv does, refuses a `$schema` that names another.
+_DRAFTS = "Means the same under JSON Schema drafts 7, 2019-09 and 2020-12."
 
 
 class RequestLine(msgspec.Struct, frozen=True):
@@ -21,7 +22,18 @@ class RequestLine(msgspec.Struct, frozen=True):
 def protocol_schema() -> dict[str, Any]:
     (request, reply, _), definitions = msgspec.json.schema_components([RequestLine, Reply, HelloValue])
     title = f"A line of the tickspec protocol, version {VERSION}"
-    return {"$schema": DIALECT, "title": title, "anyOf": [request, reply], "$defs": definitions}
+    return whole_schema(title, {"anyOf": [request, reply]}, definitions)
+
+
+def whole_schema(title: str, root: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
+    return {"title": title, "$comment": _DRAFTS, **root, "$defs": _standard(definitions)}
+
+
+def _standard(schema: Any) -> Any:
+    """Without `discriminator`, which msgspec takes from OpenAPI and strict validators refuse."""
+    if isinstance(schema, dict):
+        return {key: _standard(value) for key, value in schema.items() if key != "discriminator"}
+    return list(map(_standard, schema)) if isinstance(schema, list) else schema
 
 
 def schema_as_file(schema: dict[str, Any]) -> bytes:

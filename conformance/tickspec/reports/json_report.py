@@ -8,6 +8,7 @@ import msgspec
 from tickspec.check.report import FORMAT, Report
 from tickspec.errors import KitError
 
+_MOST_MIB = 128
 _MAKE_ONE = "`tickspec check --json FILE` writes one."
 
 
@@ -18,7 +19,11 @@ def report_as_json(report: Report) -> bytes:
 
 def read_report(path: Path) -> Report:
     try:
-        data = json.loads(path.read_bytes())
+        with path.open("rb") as file:
+            content = file.read((_MOST_MIB << 20) + 1)
+        if len(content) > _MOST_MIB << 20:
+            raise KitError(f"{path} is over the limit of {_MOST_MIB} MiB. Check that it is the right file.")
+        data = json.loads(content)
     except OSError as error:
         raise KitError(f"Cannot read the report {path}: {error.strerror}. {_MAKE_ONE}") from error
     except (ValueError, RecursionError) as error:
