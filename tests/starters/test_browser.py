@@ -43,6 +43,7 @@ def test_a_library_that_is_not_there_is_named(project):
     project.replace("adapter.js", "./placeholder/index.mjs", "./src/absent.js")
     run = project.check()
     assert run.status == 2
+    assert "exited with status 1" in run.output
     assert "/src/absent.js, which is not a file under" in run.output
 
 

@@ -42,10 +42,11 @@ function findBrowser() {
   const { CHROME_PATH, PATH = '', PROGRAMFILES, LOCALAPPDATA, 'PROGRAMFILES(X86)': programs32 } = process.env;
   const onPath = (name) => PATH.split(delimiter).map((folder) => join(folder, name));
   const onWindows = (path) => [PROGRAMFILES, programs32, LOCALAPPDATA].filter(Boolean).map((root) => join(root, path));
+  const onMac = (name) => `/Applications/${name}.app/Contents/MacOS/${name}`;
   const places = [
     ...['chromium', 'chromium-browser', 'google-chrome', 'microsoft-edge'].flatMap(onPath),
     ...['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Application/msedge.exe'].flatMap(onWindows),
-    ...['Chromium', 'Google Chrome', 'Microsoft Edge'].map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`),
+    ...['Chromium', 'Google Chrome', 'Microsoft Edge'].map(onMac),
   ];
   return CHROME_PATH || places.find(existsSync) || quit('Install Chromium, Chrome or Edge, or set CHROME_PATH to one.');
 }
@@ -76,7 +77,7 @@ async function serveFolder(page) {
   return `http://${host}/${parts.map(encodeURIComponent).join('/')}`;
 }
 
-/** Copies the console until the page is done, and then closes the browser. */
+/** Copies the console until the page is done, then closes the browser and gives the page's exit status. */
 async function runBrowser(program, url) {
   const profile = mkdtempSync(join(tmpdir(), 'tickspec-browser-'));
   process.on('exit', () => rmSync(profile, { recursive: true, force: true, maxRetries: 5 }));
@@ -88,15 +89,20 @@ async function runBrowser(program, url) {
   // The browser's own messages are many and mostly harmless, so they are shown only if it ends by itself.
   const ownMessages = [];
   let inConsole = false;
+  let status = 1;
   createInterface(browser.stderr).on('line', (line) => {
     const [heading = ''] = line.match(/^\[[\d:/.]+:[A-Z]+\d*:[^\]]*\] /) ?? [];
     if (heading) inConsole = heading.includes(':CONSOLE');
-    if (!inConsole) ownMessages.push(line);
-    else if (line.startsWith('"tickspec: close the browser"', heading.length)) browser.kill();
-    else console.error(line.slice(heading.length));
+    if (!inConsole) return ownMessages.push(line);
+    const message = line.slice(heading.length);
+    const exit = message.match(/^"tickspec: exit (\d)"/);
+    if (!exit) return console.error(message);
+    status = Number(exit[1]);
+    browser.kill();
   });
   await once(browser, 'close');
   if (!browser.killed) quit([`${program} ended before the page was done.`, ...ownMessages.slice(-20)].join('\n'));
+  return status;
 }
 
 const kit = process.env.TICKSPEC_URL;
@@ -104,5 +110,4 @@ if (!kit?.startsWith('ws:')) quit('Run: tickspec check --listen ws://127.0.0.1:0
 const page = process.argv[2] ?? fileURLToPath(new URL('index.html', import.meta.url));
 const url = new URL(/^https?:/.test(page) ? page : await serveFolder(page));
 url.searchParams.set('tickspec', kit);
-await runBrowser(findBrowser(), url.href);
-process.exit(0);
+process.exit(await runBrowser(findBrowser(), url.href));

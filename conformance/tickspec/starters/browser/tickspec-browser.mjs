@@ -7,7 +7,7 @@ const RETRY_MS = 250;
 
 /** The kit's address where open-page.mjs opened this page, and otherwise null. */
 const launchedFor = new URLSearchParams(location.search).get('tickspec');
-const closeBrowser = () => console.info('tickspec: close the browser'); // open-page.mjs watches for this.
+const exitWith = (status) => console.info(`tickspec: exit ${status}`); // open-page.mjs watches for this.
 
 /** Answers the kit's requests. When the kit hangs up, the page reloads, so that it dials again with nothing kept. */
 export async function serve({ url = 'ws://127.0.0.1:7357', ...options }) {
@@ -18,7 +18,7 @@ export async function serve({ url = 'ws://127.0.0.1:7357', ...options }) {
   } catch (error) {
     return reportFailure(error);
   }
-  if (launchedFor) closeBrowser();
+  if (launchedFor) exitWith(0);
   else location.reload();
 }
 
@@ -26,7 +26,7 @@ export async function serve({ url = 'ws://127.0.0.1:7357', ...options }) {
 export function reportFailure(error) {
   show(`The adapter has stopped. Mend it, and reload this page. ${error}`);
   console.error(`The adapter has stopped. ${error?.stack ?? error}`);
-  if (launchedFor) closeBrowser();
+  if (launchedFor) exitWith(1);
 }
 
 async function dial(address) {

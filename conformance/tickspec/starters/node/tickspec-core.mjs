@@ -64,7 +64,9 @@ function capabilitiesOf(systems) {
     const offered = Object.entries(CAPABILITY_CALLS[system]).filter(([, all]) => all.some((one) => has(calls, one)));
     const needed = [...REQUIRED_CALLS[system], ...offered.flatMap(([, all]) => all)];
     const missing = needed.filter((name) => !has(calls, name));
-    if (missing.length > 0) throw new AdapterError(`Add these to the adapter's ${system} calls: ${missing.join(', ')}.`);
+    if (missing.length > 0) {
+      throw new AdapterError(`Add these to the adapter's ${system} calls: ${missing.join(', ')}.`);
+    }
     return [system, ...(calls.declares ?? []), ...offered.map(([capability]) => capability)];
   });
 }

@@ -19,11 +19,11 @@ local function state_operations(calls, session)
   function ops.define(c)
     local listed = c.variants or {}
     session:bind("token", c.state, calls.define(c.state, json.copy(listed)))
-    local described, indices = calls.describe(token(c)), {}
+    local given, indices = calls.describe(token(c)), {}
     for i, variant in ipairs(listed) do
-      indices[i] = described.indices[variant] or false
+      indices[i] = given.indices[variant] or false
     end
-    return value({ name = described.name, variants = described.variants, default = described.default, indices = indices })
+    return value({ name = given.name, variants = given.variants, default = given.default, indices = indices })
   end
   function ops.app(c)
     local own = c.own_world and calls.world() or nil
