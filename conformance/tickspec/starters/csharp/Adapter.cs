@@ -1,4 +1,4 @@
-// Connects a library to tickspec. In this folder, run: tickspec check -- dotnet run
+// Connects a library to tickspec. In this folder, run: tickspec check --timeout 20 -- dotnet run
 //
 // As written, it calls the two placeholders, so the verdict says nothing about your code.
 // Change what is marked REPLACE, here and in the two adapters. tickspec's docs/engines.md lists every call.

@@ -10,9 +10,9 @@ func _init():
 	implementation = "Godot starter on its placeholders (not your code)"  # REPLACE
 
 	# No FSM? Delete the next line, fsm_adapter.gd and placeholder_fsm.gd.
-	adapters.fsm = preload("fsm_adapter.gd")
+	adapters.fsm = load("res://tickspec/fsm_adapter.gd")
 	# No world states? Delete the next line, state_adapter.gd and placeholder_states.gd.
-	adapters.state = preload("state_adapter.gd")
+	adapters.state = load("res://tickspec/state_adapter.gd")
 
 	# Only where your library has a limit below the sizes that the kit tries:
 	# limits = {"states": 48}

@@ -39,6 +39,10 @@ func _ready():
 		_godot = Godot4.new()
 	else:
 		_godot = Godot3.new()
+	for system in adapters:
+		if adapters[system] == null or not _godot.is_usable(adapters[system]):
+			_quit("The %s adapter did not load. Mend the errors above." % system)
+			return
 	if _is_started_by_kit():
 		address = OS.get_environment("TICKSPEC_URL")
 	var parts = address.trim_prefix("tcp://").rsplit(":", true, 1)
@@ -173,6 +177,9 @@ class Godot3:
 	func microseconds():
 		return _clock.get_ticks_usec()
 
+	func is_usable(adapter):
+		return adapter.can_instance()
+
 	func status_of(peer):
 		return peer.get_status()
 
@@ -192,6 +199,9 @@ class Godot4:
 
 	func microseconds():
 		return _clock.get_ticks_usec()
+
+	func is_usable(adapter):
+		return adapter.can_instantiate()
 
 	func status_of(peer):
 		peer.poll()
