@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 from typing import get_args
 
@@ -12,6 +13,7 @@ from tests.starters.npm import npm_install
 from tickspec.backends.wire.replies import read_reply
 from tickspec.check.export import exported_cases
 from tickspec.protocol.commands import AnyCommand
+from tickspec.protocol.replies import LIMITS, MAY_LACK
 from tickspec.protocol.schema import protocol_schema, schema_as_file
 
 OPS = {each.__struct_config__.tag for each in get_args(AnyCommand)}
@@ -87,3 +89,11 @@ def test_ajv_accepts_the_exported_schemas_without_a_warning(tmp_path):
         list(map(json.loads, done.stdout.splitlines())) == [{"valid": [True] * 2, "invalid": [False] * 4}] * 2
     )
     jsonschema.Draft202012Validator.check_schema(json.loads((tmp_path / "case.schema.json").read_bytes()))
+
+
+def test_the_docs_have_each_limit_and_each_command_that_may_be_lacked():
+    text = (ROOT / "docs/protocol.md").read_text(encoding="utf-8")
+    tried = re.findall(r"^\| `(\w+)` \|[^|]+\| ([\d,]+) \|$", text, re.MULTILINE)
+    assert {key: int(size.replace(",", "")) for key, size in tried} == LIMITS
+    listed = re.search(r"^\| `lacks` \|.*", text, re.MULTILINE)[0]
+    assert set(re.findall(r"`(\w+)`", listed)) == {"lacks", *MAY_LACK}
