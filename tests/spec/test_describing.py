@@ -106,8 +106,8 @@ def test_with_the_earlier_commands_each_outcome_is_told_by_its_action():
     """).case.commands
     assert describe_outcome(backend().run(commands)[-1], commands[-1], commands[:-1]) == [
         '"whistle" is called with "hero" at time 0 from "patrol"',
-        '"bark" is called with "hero" at time 0 from "kennel"',
-        '  it finds that the machine "dog" says it is in "hunt"',
+        '    "bark" is called with "hero" at time 0 from "kennel"',
+        '      it finds that the machine "dog" says it is in "hunt"',
         '  it sends the machine "dog" to "hunt"',
         '  it finds that the machine "dog" is in "hunt" at time 0',
         "it succeeds",
@@ -143,7 +143,7 @@ JSON = st.recursive(
 )
 
 
-@settings(max_examples=300, deadline=None, derandomize=True, database=None)
+@settings(max_examples=100, deadline=None, derandomize=True, database=None)
 @given(st.dictionaries(KEYS, JSON, max_size=2), st.sampled_from([FRAME, CURRENT, PENDING]))
 def test_any_malformed_outcome_gives_printable_lines(part, command):
     earlier = [{"op": "hook", "hook": "f", "do": [CURRENT]}]

@@ -61,6 +61,7 @@ def check_with_own_steps(text):
         ("Scenario: First", "example: First", 8, "`Example:`"),
         ("Scenario: First", "Test: First", 9, "under a line that starts with `Scenario:`"),
         ("Scenario: First", "# Scenario: First", 9, "under a line that starts with `Scenario:`"),
+        ("Rule: Levels", "Rule: Levels\n\n    scenario: To do", 8, "`Scenario:`"),
         ("Background:", "background:", 3, "`Background:`"),
         ("Background:", "Background", 3, "`Background:`"),
         ("Background:", "Backgruond:", 3, "`Background:`"),
@@ -71,6 +72,7 @@ def check_with_own_steps(text):
             for wrong in ["Gvien ", "given ", "GIVEN ", "Givn ", "Given", "Given: ", "Given\t", "Given\u00a0"]
         ),
         *(("Given ", wrong, 4, "`Given`") for wrong in ["", "- Given ", "1. Given ", "Suppose ", "Gives "]),
+        ("When a frame runs", "\x1b[32mWhen a frame runs\x1b[0m", 13, "`When`"),
         ("When a frame", "Wehn a frame", 13, "`When`"),
         ("When a frame", "and a frame", 13, "`And`"),
         ("When a frame", "Adn a frame", 13, "`And`"),
@@ -99,9 +101,12 @@ def test_steps_under_an_empty_background_do_not_become_the_background():
         "Scenario: First\n  Gvien a guard dog\n  Then it barks",
     ],
 )
-def test_a_lost_step_need_not_be_in_the_vocabulary(lost):
+@pytest.mark.parametrize("layout", [str, unindented])
+def test_a_lost_step_need_not_be_in_the_vocabulary(lost, layout):
     with pytest.raises(KitError, match="is read as a description"):
-        check_with_own_steps(f"Feature: Mine\n{indent(lost, '  ')}\n  Scenario: Second\n    Given a cat\n")
+        check_with_own_steps(
+            f"Feature: Mine\n{indent(layout(lost), '  ')}\n  Scenario: Second\n    Given a cat\n"
+        )
 
 
 def test_another_language_has_its_own_keywords():
@@ -119,6 +124,8 @@ ANYWHERE = [
     "They wait\nand nothing happens",
     "when the player waits, nothing happens.",
     "Builds a machine",
+    "Gwen waits",
+    "It matters:\n- when the game is paused\n- when it loads",
     'Checks "Level" is "menu"',
     "Gives the player a key",
     "Even so, it waits",
@@ -135,6 +142,7 @@ ANYWHERE = [
 OVER_SCENARIOS = [
     "When the player dies, the level restarts",
     "The logo goes\nwhen a frame runs",
+    "We need:\n- a machine\n- a frame",
     "Given time\nThen all is well",
 ]
 

@@ -123,6 +123,22 @@ def test_a_reproduction_claims_only_what_went_wrong():
     assert steps_of(text) == steps
 
 
+def test_a_call_inside_an_action_is_indented_under_its_caller():
+    lines = [
+        '"walk" is called',
+        '    "fall" is called',
+        "      it reads the machine",
+        '  it sends the machine to "b"',
+    ]
+    case = compiled(
+        'Given a machine with the states "a", "b"\n'
+        'And a hook "walk" on updating "a" that sends the machine to "b"\n'
+        'And a hook "fall" on entering "b" that reads the machine\n'
+        "When the machine is updated\nThen the calls are:\n" + "\n".join(['"""', *lines, '"""'])
+    ).case
+    assert "".join(f"      {line}\n" for line in lines) in assert_reads_back(case)
+
+
 def test_a_case_that_ends_in_a_plain_success_says_so():
     case = Case([{"op": "world", "world": "world 1"}], [{}])
     assert steps_of(case_as_gherkin(case, None, "x")) == [

@@ -17,8 +17,9 @@ from tickspec.spec.steps.kinds import step_kind
 
 _SENTENCE_ENDS = (".", "!", "?", "。")
 _BULLET = re.compile(r"""\A[^\w"]*(?:[0-9]+[.)]\s*)?""")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _WORDS_NEAR_A_KEYWORD = frozenset(
-    {"give", "gives", "liven", "the", "them", "they", "than", "thin", "ten", "teen", "hen", "wren"}
+    {"give", "gives", "the", "them", "they", "than", "thin", "ten", "teen", "hen", "wren", "chen"}
     | {"rules", "ruled", "ruler", "role", "features", "featured", "scenarios", "backgrounds"}
 )
 _LONGEST_LINE_READ = 2000
@@ -61,7 +62,9 @@ def _description(node: Node, source: list[str]) -> Iterator[_Line]:
         is_below = above is not None and (above.number + 1, above.indent) == (number, indent)
         continues = is_below and above is not None and not above.ends_a_sentence
         following = next((source[at] for at in range(number, len(source)) if source[at].strip()), "")
-        above = _Line(number, text[:_LONGEST_LINE_READ], indent, continues, _indent(following))
+        above = _Line(
+            number, _COLOUR_CODE.sub("", text[:_LONGEST_LINE_READ]), indent, continues, _indent(following)
+        )
         yield above
 
 
@@ -76,8 +79,9 @@ def _is_typo_of(word: str, keyword: str) -> bool:
         return True
     if len(keyword) < 4 or abs(len(word) - len(keyword)) > 1 or word in _WORDS_NEAR_A_KEYWORD:
         return False
-    shared = sum(block.size for block in SequenceMatcher(None, word, keyword).get_matching_blocks())
-    return max(len(word), len(keyword)) - shared <= (1 if len(keyword) < 8 else 2)
+    changes = SequenceMatcher(None, word, keyword).get_opcodes()
+    edits = sum(max(end - start, to - at) for what, start, end, at, to in changes if what != "equal")
+    return edits <= (1 if len(keyword) < 8 else 2)
 
 
 class _Reader:
@@ -87,11 +91,12 @@ class _Reader:
         self._own_steps, self._is_english = own_steps, language == "en"
         self._openers = _plain(dialect.given_keywords, dialect.when_keywords, dialect.then_keywords)
         self._joiners = _plain(dialect.and_keywords, dialect.but_keywords)
-        self._needs_content = _plain(dialect.background_keywords, dialect.examples_keywords)
+        example, *scenario = _plain(dialect.scenario_keywords)
+        self._usual_in_prose = [example, *_plain(dialect.background_keywords, dialect.examples_keywords)]
         self._headings = [
-            *_plain(dialect.scenario_outline_keywords, dialect.scenario_keywords[::-1]),
+            *_plain(dialect.scenario_outline_keywords, scenario),
             *_plain(dialect.rule_keywords, dialect.feature_keywords[:1]),
-            *self._needs_content,
+            *self._usual_in_prose,
         ]
 
     def misread(self, lines: list[_Line], *, takes_steps: bool) -> Iterator[tuple[_Line, str, str]]:
@@ -118,7 +123,7 @@ class _Reader:
         if is_over_a_step:
             return has_colon or not line.ends_a_sentence
         # "background: how we got here" is prose, as no steps follow it.
-        if line.ends_a_sentence or any(_is_typo_of(heading, each) for each in self._needs_content):
+        if line.ends_a_sentence or heading in self._usual_in_prose:
             return False
         return (has_colon and not line.continues) or (is_last and line.next_indent > line.indent)
 
@@ -127,16 +132,20 @@ class _Reader:
             return False
         keyword = self._step_keyword(line.text)
         if self._holds_a_phrase(line.text):
-            is_end_of_prose = line.continues and line.text[0].islower() and not is_over_a_step
-            return takes_steps or not is_end_of_prose
+            is_end_of_prose = line.continues and line.text[:1].islower() and not is_over_a_step
+            return takes_steps or (not is_end_of_prose and (keyword is not None or '"' in line.text))
         if takes_steps:
-            return keyword in self._openers or (keyword is not None and not line.continues)
-        return self._own_steps and keyword in self._openers and is_over_a_step and not line.continues
+            is_in_a_list = not self._own_steps and not line.text[:1].isalpha()
+            return (
+                keyword is not None and not is_in_a_list and (keyword in self._openers or not line.continues)
+            )
+        return (
+            self._own_steps and keyword in self._openers and is_over_a_step and self._looks_like_a_step(line)
+        )
 
     def _looks_like_a_step(self, line: _Line) -> bool:
-        has_keyword = self._step_keyword(line.text) is not None and not (
-            line.continues and line.text[0].islower()
-        )
+        is_mid_sentence = line.continues and line.text[:1].islower()
+        has_keyword = self._step_keyword(line.text) is not None and not is_mid_sentence
         return not line.ends_a_sentence and (has_keyword or self._holds_a_phrase(line.text))
 
     def _step_keyword(self, text: str) -> str | None:
