@@ -2,8 +2,11 @@
 
 import io
 import json
+import os
 import pickle
 import sys
+import threading
+import time
 from contextlib import closing
 
 import pytest
@@ -198,4 +201,23 @@ def test_catching_up_leaves_a_line_whole_however_long():
         pipe.catch_up()
     assert log.take_matches().count == 1
     assert log.tail().endswith("xxx\nERROR in two parts")
+    pipe.close()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pipe that does not block")
+def test_catching_up_gets_through_a_full_pipe_that_does_not_block():
+    """Node sets that on its standard error, and so on the kit's end too."""
+    log, may_go_on = Log(None), threading.Event()
+    log.add = lambda lines: may_go_on.wait()
+    pipe = LogPipe(log)
+    os.set_blocking(pipe.writing_end.fileno(), False)
+    for _ in range(2):
+        while pipe.writing_end.write(b"x" * 15 + b"\n"):
+            pass
+        time.sleep(0.05)
+    threading.Timer(0.1, may_go_on.set).start()
+    catching_up = threading.Thread(target=pipe.catch_up, daemon=True)
+    catching_up.start()
+    catching_up.join(10)
+    assert not catching_up.is_alive()
     pipe.close()

@@ -231,13 +231,15 @@ def test_another_adapter_cannot_take_over_between_connections(url, editor):
 
 
 def test_connections_that_say_nothing_do_not_take_the_adapters_place(url, editor):
-    playing, silent = editor(url), []
+    playing, silent, ended = editor(url), [], []
 
     def probe():
-        Tcp(playing.url).close()
+        dial(playing.url).close()
+        ended.append(playing.notices.get())
         silent.append(Tcp(playing.url))
 
     assert playing.start(before=probe).name == "tickstate"
+    assert "ended before it answered" in ended[0]
     silent[0].close()
 
 

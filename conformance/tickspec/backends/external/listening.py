@@ -128,6 +128,8 @@ class ListeningSession(ExternalSession):
                     dropped = channel
                     del greeted[channel]
                     channel.close()
+                    if not self.command and not self._greeting:
+                        self._note_refusal("A connection ended before it answered `hello`.")
             # A launcher may exit with 0, and leave the dialling to a program that is already running.
             if status or (status == 0 and dropped and not greeted):
                 peer.channel = dropped

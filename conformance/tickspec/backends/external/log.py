@@ -3,6 +3,7 @@
 import os
 import re
 import secrets
+import time
 from threading import Lock, Semaphore, Thread
 
 from tickspec.backends.session import LogMatches
@@ -68,7 +69,9 @@ class LogPipe:
 
     def catch_up(self) -> None:
         if not self.writing_end.closed:
-            self.writing_end.write(self._marker)
+            # The process may have made the pipe one that does not block, as Node does, and filled it.
+            while not self.writing_end.write(self._marker):
+                time.sleep(0.001)
             self._markers_read.acquire()
 
     def close(self) -> None:
