@@ -1,10 +1,45 @@
-"""What the kit asks a backend in order to know what else to ask. Nothing here is judged."""
+"""What can be asked of a backend, by its greeting and a few questions. Nothing here is judged."""
+
+from collections.abc import Sequence, Set
 
 from tickspec.backends.case_runner import CaseRunner
+from tickspec.backends.session import Greeting
 from tickspec.check.results import RunResults
 from tickspec.judge import matches
+from tickspec.model.base import AllowedBehaviour, Model
+from tickspec.model.case_builder import CaseBuilder, predict
 from tickspec.model.names import separator_in
 from tickspec.protocol import Command
+from tickspec.protocol.needs import capabilities_needed, commands_used
+from tickspec.systems import ALL_SITUATIONS, SYSTEMS
+
+
+def allowed_for(greeting: Greeting) -> AllowedBehaviour:
+    return AllowedBehaviour(
+        greeting.capabilities, frozenset(), ALL_SITUATIONS, greeting.lacks, greeting.limits
+    )
+
+
+def reason_to_skip(
+    commands: Sequence[Command], greeting: Greeting, needs: Set[str] | None = None
+) -> str | None:
+    """Why the backend cannot be sent these commands. `needs` are their capabilities, where known."""
+    if missing := (capabilities_needed(commands) if needs is None else needs) - greeting.capabilities:
+        return f"needs {', '.join(sorted(missing))}"
+    if lacking := greeting.lacks and greeting.lacks & commands_used(commands):
+        return f"lacks {', '.join(sorted(lacking))}"
+    sizes = case_in_the_model(commands).model.sizes_used() if greeting.limits else {}
+    passed = (
+        f"limited to {most:,} {key}" for key, most in greeting.limits.items() if sizes.get(key, 0) > most
+    )
+    return next(passed, None)
+
+
+def case_in_the_model(commands: Sequence[Command]) -> CaseBuilder[Model]:
+    """For commands of either system, with nothing avoided."""
+    needs = capabilities_needed(commands)
+    system = next((each for each in SYSTEMS.values() if each.name in needs), next(iter(SYSTEMS.values())))
+    return predict(system.model, AllowedBehaviour(situations=ALL_SITUATIONS), commands)
 
 
 def probe_footprint(runner: CaseRunner, results: RunResults) -> None:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from tickspec.backends.case_runner import CaseRunner
 from tickspec.backends.session import Session
 from tickspec.check.outcome import run_to_the_end
-from tickspec.check.report import Failure, Options, Report, RuleResult, Totals
-from tickspec.check.scenarios import failing_command, scenario_failure
+from tickspec.check.probes import reason_to_skip
+from tickspec.check.report import Failure, Options, Report, RuleResult, ScenarioResult, Totals
+from tickspec.check.scenarios import confirm_scenario, scenario_failure
 from tickspec.spec.catalogue import load_rules
 from tickspec.spec.compiling import compile_scenario
 from tickspec.spec.document import Scenario
@@ -17,31 +18,41 @@ def run_replay(session: Session, scenarios: Sequence[Scenario], options: Options
     compiled = [compile_scenario(scenario) for scenario in scenarios]
     failures: list[Failure] = []
     notes: list[str] = []
-    ran: set[str | None] = set()
+    results = [
+        ScenarioResult(each.name, each.rule or "", "not-checked", "the run ended early") for each in scenarios
+    ]
     totals = Totals()
 
     def replay(runner: CaseRunner) -> None:
-        for each in compiled:
-            if missing := each.needs - runner.greeting.capabilities:
-                notes.append(f"Not run: {each.scenario.name} (needs {', '.join(sorted(missing))}).")
+        for place, each in enumerate(compiled):
+            name, rule = results[place].name, results[place].rule
+            if reason := reason_to_skip(each.case.commands, runner.greeting, each.needs):
+                notes.append(f"Not run: {name} ({reason}).")
+                results[place] = ScenarioResult(name, rule, "not-checked", reason)
                 continue
-            attempt = runner.run(each.case.commands)
+            if failure := scenario_failure(each, runner.run(each.case.commands)):
+                # Only the first, since each costs a process. A SHOULD may be broken by chance.
+                is_must = rule not in load_rules() or load_rules()[rule].level == "MUST"
+                if is_must and not failures and "breakdown" not in failure.got:
+                    confirm_scenario(each, failure, runner)
+                failures.append(failure)
             totals.scenarios += 1
-            ran.add(each.scenario.rule)
-            if (at := failing_command(each.case, attempt)) is not None:
-                failures.append(scenario_failure(each, attempt, at))
-                if options.fail_fast:
-                    break
+            results[place] = ScenarioResult(name, rule, "failed" if failure else "passed")
+            if options.fail_fast and (failures or runner.troubles.log_matches):
+                break
 
     outcome = run_to_the_end(session, totals, replay)
-    if not ran and not outcome.problem:
+    if not totals.scenarios and not outcome.problem:
         outcome.problem = "No scenario was run. Use a backend that declares the capabilities which they need."
+    ran = {each.rule for each in results if each.status != "not-checked"}
     failed = {failure.rule for failure in failures}
-    results = [
+    rules = [
         RuleResult(rule.id, rule.level, "failed" if rule.id in failed else "passed")
         if rule.id in ran
         else RuleResult(rule.id, rule.level, "not-checked", "not among the scenarios replayed")
         for rule in load_rules().values()
     ]
     fails = bool(failures) or (options.require_all and bool(notes) and not outcome.problem)
-    return outcome.report(options, results, failures, notes, fails=fails, stale=[])
+    return outcome.report(
+        options, fails=fails, notes=notes, rules=rules, failures=failures, scenarios=results
+    )

@@ -84,6 +84,11 @@ class Totals(msgspec.Struct):
     """Requests that took too long, and were answered when sent in smaller parts."""
     log_matches: int = 0
 
+    def count_case(self, method: Method) -> None:
+        self.systematic_cases += method == "systematic"
+        self.seeded_cases += method == "seeded"
+        self.hypothesis_cases += method == "hypothesis"
+
 
 class Report(msgspec.Struct, frozen=True, kw_only=True):
     format: int

@@ -1,8 +1,9 @@
 """What a run has found so far."""
 
-from collections.abc import Set
 from dataclasses import dataclass, field
 
+from tickspec.backends.case_runner import Troubles
+from tickspec.check.expected import ExpectedFailures
 from tickspec.check.report import Options, Totals
 from tickspec.diagnose.failure import Evidence
 from tickspec.spec.catalogue import load_rules
@@ -11,16 +12,27 @@ from tickspec.spec.catalogue import load_rules
 @dataclass
 class RunResults:
     options: Options
-    expected: Set[str] = frozenset()
+    expected: ExpectedFailures = field(default_factory=ExpectedFailures)
+    exhaustive: bool = False
+    """Whether every failure is wanted, to be listed as expected."""
     evidence: list[Evidence] = field(default_factory=list)
     passes: list[frozenset[str]] = field(default_factory=list)
     """For each scenario that passed, the rules that it went through."""
+    passed_scenarios: list[tuple[str, str]] = field(default_factory=list)
+    """The rule and the name of each."""
     checked: set[str] = field(default_factory=set)
     caveats: dict[str, str] = field(default_factory=dict)
     """Why a rule was not checked, or only in part."""
     uncheckable: set[str] = field(default_factory=set)
+    search_gaps: list[str] = field(default_factory=list)
+    """How the search was cut short."""
+    search_stopped: bool = False
+    """Whether cases were left that the search would have run."""
     notes: list[str] = field(default_factory=list)
+    hints: list[str] = field(default_factory=list)
+    covered: list[str] = field(default_factory=list)
     totals: Totals = field(default_factory=Totals)
+    troubles: Troubles = field(default_factory=Troubles)
 
     @property
     def failed(self) -> frozenset[str]:
@@ -29,14 +41,19 @@ class RunResults:
     def selects(self, rule: str) -> bool:
         return not self.options.rule or rule.startswith(self.options.rule)
 
-    def counts_against(self, rule: str) -> bool:
-        """Whether a failure of this rule fails the run."""
+    def counts_against(self, evidence: Evidence) -> bool:
+        """Whether this failure fails the run."""
+        rule = evidence.failure.rule
         binding = self.options.strict or load_rules()[rule].level == "MUST"
-        return binding and self.selects(rule) and rule not in self.expected
+        return binding and self.selects(rule) and not self.expected.excuses(evidence)
+
+    @property
+    def fails(self) -> bool:
+        return bool(self.troubles.log_matches) or any(map(self.counts_against, self.evidence))
 
     @property
     def has_enough(self) -> bool:
-        return self.options.fail_fast and any(map(self.counts_against, self.failed))
+        return self.options.fail_fast and self.fails
 
     def note(self, text: str) -> None:
         if text not in self.notes:

@@ -6,18 +6,18 @@ from functools import partial
 
 from tickspec.backends.case_runner import CaseRunner
 from tickspec.backends.session import Session
+from tickspec.check.conclusion import conclude
 from tickspec.check.expected import ExpectedFailures
-from tickspec.check.outcome import RunOutcome, run_to_the_end
+from tickspec.check.outcome import run_to_the_end
 from tickspec.check.probes import probe_footprint
-from tickspec.check.report import Method, Options, Report, RuleResult
+from tickspec.check.report import Method, Options, Report
 from tickspec.check.results import RunResults
-from tickspec.check.scenarios import ScenarioRun
-from tickspec.check.search.loop import LEAK, Search
-from tickspec.diagnose.ranking import rank
-from tickspec.errors import BackendError, KitError
+from tickspec.check.scenarios import ScenarioRun, runnable_scenarios
+from tickspec.check.search.loop import search_systems
+from tickspec.check.search.workers import Jobs
+from tickspec.errors import KitError
 from tickspec.protocol import SYSTEMS
 from tickspec.spec.catalogue import load_rules
-from tickspec.spec.document import Rule
 
 Progress = Callable[[Method, int, int], None]
 
@@ -28,31 +28,17 @@ def run_check(
     *,
     expected: ExpectedFailures | None = None,
     progress: Progress | None = None,
+    jobs: Jobs | None = None,
+    exhaustive: bool = False,
 ) -> Report:
-    """Trouble with the backend, and Ctrl-C, end the run early and show as the report's `problem`."""
+    """Trouble with the backend, and Ctrl-C, end the run early and show as the report's `problem`.
+
+    An `exhaustive` run looks for every failure, as one must that is to list them as expected.
+    """
     _require_matches(options.rule)
-    results = RunResults(options, expected.rules if expected else frozenset())
-    outcome = run_to_the_end(
-        session, results.totals, partial(_check, results, progress or (lambda method, done, total: None))
-    )
-    rules = [_result(rule, results, outcome) for rule in load_rules().values()]
-    if not outcome.problem and all(result.status == "not-checked" for result in rules):
-        outcome.problem = (
-            "No rule was checked. Choose rules of a system and capabilities that the backend declares."
-        )
-    complete = not outcome.problem and not results.has_enough
-    stale = []
-    if expected and complete and expected.judges_stale(options):
-        stale = [each.id for each in rules if each.status == "passed" and each.id in expected.rules]
-    short = options.require_all and complete and any(_is_owed(each, results, outcome) for each in rules)
-    failures = rank([each for each in results.evidence if results.selects(each.failure.rule)], results.passes)
-    failures.sort(key=lambda failure: (failure.explained_by or failure.rule) in results.expected)
-    if outside := sorted(rule for rule in results.failed if not results.selects(rule)):
-        results.note(
-            f"Generated cases also broke rules outside --rule, and went around them: {', '.join(outside)}."
-        )
-    fails = bool(stale) or short or any(map(results.counts_against, results.failed))
-    return outcome.report(options, rules, failures, results.notes, fails=fails, stale=stale)
+    results = RunResults(options, expected or ExpectedFailures(), exhaustive)
+    check = partial(_check, results, progress or (lambda method, done, total: None), jobs)
+    return conclude(results, run_to_the_end(session, results.totals, check))
 
 
 def _require_matches(prefixes: tuple[str, ...]) -> None:
@@ -66,68 +52,25 @@ def _require_matches(prefixes: tuple[str, ...]) -> None:
             )
 
 
-def _check(results: RunResults, progress: Progress, runner: CaseRunner) -> None:
-    only, capabilities = results.options.only, runner.greeting.capabilities
+def _check(results: RunResults, progress: Progress, jobs: Jobs | None, runner: CaseRunner) -> None:
+    only, greeting, session = results.options.only, runner.greeting, runner.session
+    results.troubles = runner.troubles
     probe_footprint(runner, results)
     rules = [
         rule
         for rule in load_rules().values()
         if results.selects(rule.id)
-        and capabilities.issuperset(rule.needs)
+        and greeting.capabilities.issuperset(rule.needs)
         and rule.id not in results.uncheckable
     ]
+    scenarios = [each for rule in rules for each in runnable_scenarios(rule, greeting, results)]
     if only in (None, "scenarios"):
-        ScenarioRun(runner, results, partial(progress, "scenarios")).run(rules)
+        ScenarioRun(runner, results, partial(progress, "scenarios")).run(scenarios)
     if only != "scenarios":
-        _search(
-            runner,
-            results,
-            [name for name in SYSTEMS if any(rule.system == name for rule in rules)],
-            progress,
+        systems = [name for name in SYSTEMS if any(rule.system == name for rule in rules)]
+        search_systems(systems, runner, results, jobs, progress)
+    if results.evidence and session.address and not session.can_start_process:
+        results.note(
+            "The kit cannot start this adapter, so failures were repeated on a new connection and not in a "
+            "new process. To rule out something that `reset` leaves behind, restart it and replay the report."
         )
-    if runner.leaks:
-        raise BackendError(LEAK)
-
-
-def _search(runner: CaseRunner, results: RunResults, systems: list[str], progress: Progress) -> None:
-    if systems and "reset" not in runner.greeting.capabilities:
-        results.note("Without `reset` each case needs a new process, so far fewer cases were generated.")
-    searches = [Search(system, runner, results) for system in systems]
-    methods: tuple[Method, ...] = ("hypothesis", "seeded")
-    for method in (each for each in methods if results.options.only in (None, each)):
-        for place, search in enumerate(searches):
-            search.run(method, partial(_report_share, partial(progress, method), place, len(searches)))
-
-
-def _report_share(
-    progress: Callable[[int, int], None], place: int, shares: int, done: int, total: int
-) -> None:
-    progress(100 * place + 100 * done // total, 100 * shares)
-
-
-def _result(rule: Rule, results: RunResults, outcome: RunOutcome) -> RuleResult:
-    caveat = results.caveats.get(rule.id, "")
-    missing = [need for need in rule.needs if need not in outcome.backend.capabilities]
-    if not results.selects(rule.id):
-        reason = "outside --rule"
-    elif rule.id in results.failed:
-        return RuleResult(
-            rule.id, rule.level, "expected-failure" if rule.id in results.expected else "failed"
-        )
-    elif rule.id in results.checked:
-        return RuleResult(rule.id, rule.level, "passed", caveat)
-    elif missing and outcome.backend.capabilities:
-        reason = f"needs {rule.system if rule.system in missing else ', '.join(missing)}"
-    elif outcome.problem or results.has_enough:
-        reason = caveat or "the run ended early"
-    else:
-        reason = caveat or "no generated case reached it"
-    return RuleResult(rule.id, rule.level, "not-checked", reason)
-
-
-def _is_owed(result: RuleResult, results: RunResults, outcome: RunOutcome) -> bool:
-    """Whether `--require-all` asks for this rule, and it was not checked."""
-    declared = load_rules()[result.id].system in outcome.backend.capabilities
-    return (
-        result.status == "not-checked" and result.level == "MUST" and declared and results.selects(result.id)
-    )

@@ -1,23 +1,29 @@
 """Runs the specification's scenarios."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache
 from itertools import islice
 
-from tickspec.backends.case_runner import Attempt, CaseRunner
+from tickspec.backends.case_runner import Attempt, CaseRunner, UnrepeatedError
+from tickspec.backends.session import Greeting
+from tickspec.check.probes import reason_to_skip
 from tickspec.check.report import Failure
 from tickspec.check.results import RunResults
 from tickspec.diagnose.adapter_hints import adapter_hints
-from tickspec.diagnose.failure import Evidence, describe_failure
+from tickspec.diagnose.failure import Evidence, describe_failure, what_was_seen
 from tickspec.diagnose.ranking import groups
 from tickspec.diagnose.scenario_causes import rules_met, trace_back
-from tickspec.judge import Case, first_difference
+from tickspec.errors import BackendError
+from tickspec.invariants import first_violation
+from tickspec.judge import Case
 from tickspec.spec.catalogue import load_rules
 from tickspec.spec.compiling import compile_scenario
 from tickspec.spec.document import CompiledScenario, Rule
 from tickspec.spec.printing import scenario_as_gherkin
 from tickspec.systems import SYSTEMS
 
+_SENT_TOGETHER = 20
 _MOST_CONFIRMED = 4
 
 
@@ -26,15 +32,32 @@ def compiled_scenarios(rule: str) -> tuple[CompiledScenario, ...]:
     return tuple(map(compile_scenario, load_rules()[rule].scenarios))
 
 
-def failing_command(case: Case, attempt: Attempt) -> int | None:
-    at = first_difference(case, attempt.outcomes)
-    return len(attempt.outcomes) if at is None and attempt.breakdown else at
+def runnable_scenarios(rule: Rule, greeting: Greeting, results: RunResults) -> list[CompiledScenario]:
+    """The reasons to leave out the others become the rule's caveat."""
+    scenarios = compiled_scenarios(rule.id)
+    reasons = [reason_to_skip(each.case.commands, greeting, each.needs) for each in scenarios]
+    runnable = [each for each, reason in zip(scenarios, reasons, strict=True) if not reason]
+    if len(runnable) < len(scenarios):
+        part = f" for {len(scenarios) - len(runnable)} of its {len(scenarios)} scenarios" if runnable else ""
+        results.caveats[rule.id] = " or ".join(sorted(set(filter(None, reasons)))) + part
+    return runnable
 
 
-def scenario_failure(compiled: CompiledScenario, attempt: Attempt, at: int) -> Failure:
-    scenario, step = compiled.scenario, compiled.judged_by[at]
+def scenario_failure(compiled: CompiledScenario, attempt: Attempt) -> Failure | None:
+    scenario, case = compiled.scenario, compiled.case
+    wrong = compiled.first_failure(attempt.outcomes)
+    # Where a rule allows several answers, no step can say that they must agree with each other.
+    violation = first_violation(case.commands, attempt.outcomes)
+    if violation and violation.rule == scenario.rule:
+        sender = compiled.plan[violation.at].step
+        if wrong is None or sender.line < wrong[1].line:
+            wrong = violation.at, sender
+            case = Case(case.commands, [*case.expected[: violation.at], violation.expected])
+    if wrong is None:
+        return None
+    at, step = wrong
     return describe_failure(
-        compiled.case,
+        case,
         attempt,
         at,
         rule=scenario.rule or "",
@@ -42,83 +65,123 @@ def scenario_failure(compiled: CompiledScenario, attempt: Attempt, at: int) -> F
         found_by="scenarios",
         scenario=scenario.name,
         step=f"{step.keyword.strip()} {step.text}",
+        step_number=scenario.steps.index(step) + 1,
     )
 
 
-def _rules_met(rule: Rule, case: Case) -> frozenset[str]:
-    return rules_met(rule.id, case.commands, SYSTEMS[rule.system].model)
+def confirm_scenario(compiled: CompiledScenario, failure: Failure, runner: CaseRunner) -> None:
+    runner.confirm(
+        compiled.case.commands,
+        lambda attempt: scenario_failure(compiled, attempt) is not None,
+        what_was_seen(failure.commands[failure.at], failure.got),
+    )
+
+
+def _rule_of(compiled: CompiledScenario) -> Rule:
+    return load_rules()[compiled.scenario.rule or ""]
+
+
+def _rules_met(compiled: CompiledScenario) -> frozenset[str]:
+    rule = _rule_of(compiled)
+    return rules_met(rule.id, compiled.case.commands, SYSTEMS[rule.system].model)
 
 
 class ScenarioRun:
     def __init__(self, runner: CaseRunner, results: RunResults, progress: Callable[[int, int], None]) -> None:
         self._runner, self._results, self._progress = runner, results, progress
-        self._passed: list[tuple[Rule, Case]] = []
+        self._passed: list[CompiledScenario] = []
+        self._failed: dict[int, CompiledScenario] = {}
+        """By the `id` of their evidence."""
         self._has_traced = False
 
-    def run(self, rules: list[Rule]) -> None:
+    def run(self, scenarios: list[CompiledScenario]) -> None:
+        results = self._results
         try:
-            self._run_all(rules)
-            if not self._confirmed():
-                self._results.evidence.clear()
-                self._passed.clear()
-                self._run_all(rules)
+            self._run_all(scenarios)
+        except UnrepeatedError:
+            with suppress(BackendError):
+                self._confirm()
+            raise
+        else:
+            self._confirm()
         finally:
             # Only the ranking of failures needs these, and they cost a run of the model.
-            if self._results.evidence:
-                self._results.passes = [_rules_met(rule, case) for rule, case in self._passed]
-        failures = [each.failure for each in self._results.evidence]
-        for note in adapter_hints(failures, has_traced=self._has_traced):
-            self._results.note(note)
+            if results.evidence:
+                results.passes = list(map(_rules_met, self._passed))
+            failures = [each.failure for each in results.evidence]
+            results.hints += adapter_hints(failures, has_traced=self._has_traced)
 
-    def _run_all(self, rules: list[Rule]) -> None:
-        for done, rule in enumerate(rules):
-            self._progress(done, len(rules))
-            self._run_rule(rule)
-            if self._results.has_enough:
-                break
+    def _run_all(self, scenarios: list[CompiledScenario]) -> None:
+        waiting = scenarios
+        try:
+            while waiting and not self._results.has_enough:
+                self._progress(len(scenarios) - len(waiting), len(scenarios))
+                self._runner.give_up_if_hopeless()
+                sent = waiting[: 1 if self._runner.isolated else _SENT_TOGETHER]
+                for attempt in self._runner.attempt_together([each.case.commands for each in sent]):
+                    self._judge(waiting[0], attempt)
+                    waiting = waiting[1:]
+                    if self._results.has_enough:
+                        break
+                    if attempt.breakdown:
+                        waiting = list(self._without_those_that_would_break_down(waiting))
+        finally:
+            self._results.checked -= {_rule_of(each).id for each in waiting}
 
-    def _run_rule(self, rule: Rule) -> None:
-        scenarios, capabilities = compiled_scenarios(rule.id), self._runner.greeting.capabilities
-        runnable = [each for each in scenarios if each.needs <= capabilities]
-        if missing := frozenset().union(*(each.needs for each in scenarios)) - capabilities:
-            part = f" for {len(scenarios) - len(runnable)} of its {len(scenarios)} scenarios"
-            self._results.caveats[rule.id] = f"needs {', '.join(sorted(missing))}{part if runnable else ''}"
-        ran = False
-        for compiled in runnable:
-            if cause := self._would_break_down(rule, compiled.case):
-                self._results.caveats[rule.id] = f"leans on {cause}, where the backend crashed or hung"
-            else:
-                self._run_one(rule, compiled)
-                ran = True
-        if ran:
-            self._results.checked.add(rule.id)
-
-    def _would_break_down(self, rule: Rule, case: Case) -> str | None:
+    def _without_those_that_would_break_down(
+        self, waiting: list[CompiledScenario]
+    ) -> Iterator[CompiledScenario]:
         """Each breakdown costs a process and perhaps a timeout, so one for each cause is enough."""
-        broken = {each.failure.rule for each in self._results.evidence if "breakdown" in each.failure.got}
-        return min(broken & _rules_met(rule, case), default=None) if broken else None
+        cause = self._results.evidence[-1].failure.rule
+        for each in waiting:
+            if cause in _rules_met(each):
+                self._results.caveats[_rule_of(each).id] = f"uses {cause}, where the backend crashed or hung"
+            else:
+                yield each
 
-    def _run_one(self, rule: Rule, compiled: CompiledScenario) -> None:
-        attempt = self._runner.run(compiled.case.commands)
-        self._results.totals.scenarios += 1
+    def _judge(self, compiled: CompiledScenario, attempt: Attempt) -> None:
+        rule, results = _rule_of(compiled), self._results
+        self._runner.count(len(attempt.outcomes), attempt.breakdown)
+        results.totals.scenarios += 1
         self._has_traced |= any(outcome.get("trace") for outcome in attempt.outcomes)
-        at = failing_command(compiled.case, attempt)
-        if at is None:
-            self._passed.append((rule, compiled.case))
-            return
-        failure, system = scenario_failure(compiled, attempt, at), SYSTEMS[rule.system]
-        self._results.evidence.append(trace_back(failure, self._runner, system.model, system.blame))
+        if failure := scenario_failure(compiled, attempt):
+            system = SYSTEMS[rule.system]
+            evidence = trace_back(failure, self._runner, system.model, system.blame)
+            results.evidence.append(evidence)
+            self._failed[id(evidence)] = compiled
+        else:
+            self._passed.append(compiled)
+            results.passed_scenarios.append((rule.id, compiled.scenario.name))
+        results.checked.add(rule.id)
 
-    def _confirmed(self) -> bool:
-        """Whether the leading failures are the implementation's own, and no leftovers of earlier cases."""
-        leading = islice(groups(self._results.evidence, ()), _MOST_CONFIRMED)
-        return all(self._recurs(leader) for leader, _ in leading)
+    def _confirm(self) -> None:
+        """Make sure that wrong answers are the implementation's own, and no leftovers of earlier cases.
 
-    def _recurs(self, evidence: Evidence) -> bool:
-        failure = evidence.failure
-        if load_rules()[failure.rule].level == "SHOULD" or "breakdown" in failure.got:
-            return True
-        case = next(
-            each.case for each in compiled_scenarios(failure.rule) if each.scenario.name == failure.scenario
+        A process for each would be too slow. So one is started for the failures that lead, and for those
+        that do not come again in this one. A SHOULD, such as one about an order, may be broken by chance.
+        """
+        results = self._results
+        sure = [each for each in results.evidence if "breakdown" in each.failure.got]
+        try:
+            for evidence in self._doubtful():
+                confirm_scenario(self._failed[id(evidence)], evidence.failure, self._runner)
+                sure.append(evidence)
+        except BackendError:
+            results.checked -= results.failed
+            results.evidence = sure
+            raise
+
+    def _doubtful(self) -> Iterator[Evidence]:
+        answers = [each for each in self._results.evidence if "breakdown" not in each.failure.got]
+        musts = [each for each in answers if load_rules()[each.failure.rule].level == "MUST"]
+        leaders = [leader for leader, _ in islice(groups(musts, ()), _MOST_CONFIRMED)]
+        yield from leaders
+        others = [] if self._runner.isolated else [each for each in musts if each not in leaders]
+        scenarios = [self._failed[id(each)] for each in others]
+        again = self._runner.attempt_together([each.case.commands for each in scenarios])
+        passed_now = (
+            evidence
+            for evidence, compiled, attempt in zip(others, scenarios, again, strict=False)
+            if scenario_failure(compiled, attempt) is None
         )
-        return self._runner.confirm(case.commands, lambda attempt: failing_command(case, attempt) is not None)
+        yield from islice(passed_now, _MOST_CONFIRMED)

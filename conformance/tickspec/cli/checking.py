@@ -16,7 +16,7 @@ def _choice(*names: str) -> click.Choice[str]:
 @click.option(
     "--rule", multiple=True, metavar="PREFIX", help="Check only rules whose id starts so. Repeatable."
 )
-@click.option("--only", type=_choice("scenarios", "hypothesis", "seeded"), help="Use one source of cases.")
+@click.option("--only", type=_choice("scenarios", "seeded", "hypothesis"), help="Use one source of cases.")
 @click.option(
     "--seed", type=click.IntRange(-(2**53), 2**53), metavar="N", help="Of generated cases.  [default: 0]"
 )
@@ -26,8 +26,11 @@ def _choice(*names: str) -> click.Choice[str]:
     help="Each is ten times the last.  [default: normal]",
 )
 @click.option("--strict", is_flag=True, help="Fail on a broken SHOULD too.")
-@click.option("--expect", type=FILE, metavar="FILE", help="Rules that are known to fail, one id a line.")
+@click.option("--expect", type=FILE, metavar="FILE", help="The failures that are known, and do not count.")
 @click.option("--write-expect", type=FILE, metavar="FILE", help="Write or update such a file from this run.")
+@click.option(
+    "--jobs", type=click.IntRange(1, 60), default=1, metavar="N", help="Run generated cases on N backends."
+)
 @run_options
 def check(
     rule: tuple[str, ...],
@@ -37,6 +40,7 @@ def check(
     strict: bool,
     expect: Path | None,
     write_expect: Path | None,
+    jobs: int,
     require_all: bool,
     fail_fast: bool,
     **shared: Any,
@@ -49,10 +53,12 @@ def check(
     from tickspec.check.expected import ExpectedFailures, read_expected
     from tickspec.check.report import EXIT_STATUS, Options
     from tickspec.check.run import run_check
+    from tickspec.check.search.workers import Jobs
     from tickspec.cli.backend import backend_spec, opened
     from tickspec.cli.outputs import Outputs
     from tickspec.cli.progress import showing_progress
     from tickspec.reports.files import write_whole
+    from tickspec.reports.terminal.long_cases import with_long_cases_saved
 
     if write_expect and fail_fast:
         raise click.UsageError("--write-expect needs every failure, so leave out --fail-fast.")
@@ -69,10 +75,22 @@ def check(
         fail_fast=fail_fast,
     )
     outputs, spec = Outputs.from_options(shared), backend_spec(shared)
+    if jobs > 1 and (outputs.wire or not spec.allows_workers):
+        raise click.UsageError(
+            "--jobs starts several backends, so it does not go with --wire or --in-process, and with "
+            "--listen it needs a command and port 0."
+        )
     outputs.require_writable(write_expect, inputs=[expect])
     with opened(spec, outputs.wire) as session, showing_progress() as progress:
-        report = run_check(session, options, expected=expected, progress=progress)
-    outputs.publish(report)
+        report = run_check(
+            session,
+            options,
+            expected=expected,
+            progress=progress,
+            jobs=Jobs(jobs, spec.open),
+            exhaustive=bool(write_expect),
+        )
+    outputs.publish(with_long_cases_saved(report))
     if write_expect and report.problem:
         click.echo(f"{write_expect} was not written, since the run did not finish.", err=True)
     elif write_expect:
@@ -90,6 +108,7 @@ def replay(file: Path, require_all: bool, fail_fast: bool, **shared: Any) -> int
     from tickspec.cli.backend import backend_spec, opened
     from tickspec.cli.inputs import scenarios_in
     from tickspec.cli.outputs import Outputs
+    from tickspec.reports.terminal.long_cases import with_long_cases_saved
 
     scenarios, outputs, spec = scenarios_in(file), Outputs.from_options(shared), backend_spec(shared)
     outputs.require_writable(inputs=[file])
@@ -97,5 +116,5 @@ def replay(file: Path, require_all: bool, fail_fast: bool, **shared: Any) -> int
         report = run_replay(
             session, scenarios, Options(require_all=require_all, fail_fast=fail_fast, replay=True)
         )
-    outputs.publish(report)
+    outputs.publish(with_long_cases_saved(report))
     return EXIT_STATUS[report.verdict]

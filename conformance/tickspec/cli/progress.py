@@ -12,6 +12,7 @@ from tickspec.reports.wording.text import plain
 
 _PHASES: dict[Method, str] = {
     "scenarios": "Scenarios",
+    "systematic": "Systematic cases",
     "hypothesis": "Hypothesis cases",
     "seeded": "Seeded cases",
 }

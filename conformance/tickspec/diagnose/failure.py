@@ -9,8 +9,11 @@ import msgspec
 from tickspec.backends.case_runner import Attempt
 from tickspec.judge import Case
 from tickspec.protocol import Command, Outcome
+from tickspec.spec.compiling import compile_scenario
+from tickspec.spec.describing import describe_command, describe_outcome
+from tickspec.spec.reading import read_scenarios
 
-Method = Literal["scenarios", "hypothesis", "seeded"]
+Method = Literal["scenarios", "systematic", "hypothesis", "seeded"]
 
 
 class Size(msgspec.Struct, frozen=True):
@@ -21,6 +24,8 @@ class Size(msgspec.Struct, frozen=True):
     amount: int
     is_smallest: bool
     """Whether shrinking reached its end, so that less is known to pass."""
+    fits: int
+    """An amount that is likely to pass."""
 
 
 class Failure(msgspec.Struct, frozen=True):
@@ -45,6 +50,8 @@ class Failure(msgspec.Struct, frozen=True):
     """The rule of an earlier failure that probably has the same cause."""
     log: str = ""
     """The end of the adapter's log, after a breakdown."""
+    step_number: int = 0
+    """That step's place in its scenario, from 1."""
     line: int = 0
     """The line of `gherkin` that has the failing step, from 1. 0 where that is not known."""
     size: Size | None = None
@@ -61,6 +68,8 @@ class Evidence:
     """For a written scenario, the rules behind the first value that was wrong."""
     suspect: str | None = None
     """For a written scenario, the rule that the model would charge."""
+    is_from_fixed_cases: bool = False
+    """Whether it was found under a rule that had failed already, by cases that are the same in every run."""
 
     @property
     def size(self) -> int:
@@ -81,6 +90,7 @@ def describe_failure(
     found_by: Method,
     scenario: str,
     step: str = "",
+    step_number: int = 0,
 ) -> Failure:
     broke_down = attempt.breakdown if at >= len(attempt.outcomes) else None
     return Failure(
@@ -95,4 +105,25 @@ def describe_failure(
         step=step,
         earlier=attempt.outcomes[:at],
         log=broke_down.log if broke_down else "",
+        step_number=step_number,
+        line=_line_of_step(gherkin, step_number) if step_number else _line_of_claim(gherkin, case, attempt),
     )
+
+
+def _line_of_step(gherkin: str, number: int) -> int:
+    """In a printed scenario, only the steps start as far in as the first does."""
+    lines = gherkin.split("\n")
+    heading = next(at for at, line in enumerate(lines) if line.lstrip().startswith("Scenario:"))
+    indent = len(lines[heading + 1]) - len(lines[heading + 1].lstrip())
+    return [at + 1 for at in range(heading + 1, len(lines)) if lines[at][indent:][:1].strip()][number - 1]
+
+
+def _line_of_claim(gherkin: str, case: Case, attempt: Attempt) -> int:
+    """A generated case is printed with no record of its steps, so it is read back."""
+    (scenario,) = read_scenarios(gherkin, "a generated case")
+    wrong = compile_scenario(scenario).first_failure(attempt.outcomes[: len(case.commands)])
+    return wrong[1].line if wrong else 0
+
+
+def what_was_seen(command: Command, got: Outcome) -> str:
+    return f"At {describe_command(command)}: {'; '.join(describe_outcome(got, command=command))}."

@@ -34,9 +34,16 @@ def trace_back(failure: Failure, runner: CaseRunner, model: type[Model], blame: 
     return Evidence(failure, through, at_the_end, suspect=found.rule(blame))
 
 
+def evidence_of(failure: Failure, finding: Finding, rule: str) -> Evidence:
+    return Evidence(failure, frozenset({rule}).union(*(each.rules for each in finding.builder.predictions)))
+
+
 def _first_wrong_value(failure: Failure, runner: CaseRunner, model: type[Model]) -> Finding | None:
     """A scenario may notice a fault many steps late. So run it again, reading everything after each step."""
-    allowed = AllowedBehaviour(runner.greeting.capabilities, situations=frozenset(model.SITUATIONS))
+    greeting = runner.greeting
+    allowed = AllowedBehaviour(
+        greeting.capabilities, frozenset(), frozenset(model.SITUATIONS), greeting.lacks, greeting.limits
+    )
     builder, steps = CaseBuilder(model, allowed), []
     for done, command in enumerate(failure.commands, 1):
         if builder.send(command):

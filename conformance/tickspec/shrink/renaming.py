@@ -1,7 +1,7 @@
 """Finds and replaces the names in a case."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 
 from tickspec.model import names
 from tickspec.protocol import Command
@@ -33,6 +33,19 @@ def renamed(commands: list[Command], changes: Mapping[str, Mapping[str, str]]) -
     return [
         with_names(command, lambda kind, name: changes.get(kind, {}).get(name, name)) for command in commands
     ]
+
+
+def odd_names(commands: list[Command]) -> set[str]:
+    return {name for kind in _PLAIN for name in names_of(commands, kind) if names.is_odd(name)}
+
+
+def with_plain_names(commands: list[Command], odd: Set[str]) -> list[Command]:
+    """With those names replaced by ones that no generator uses."""
+    numbers = {name: 999 - place for place, name in enumerate(sorted(odd))}
+    changes = {
+        kind: {name: numbered(n) for name, n in numbers.items()} for kind, (_, numbered) in _PLAIN.items()
+    }
+    return renamed(commands, changes) if odd else commands
 
 
 def _plain_names(kind: str, count: int) -> list[str]:

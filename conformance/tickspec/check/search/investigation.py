@@ -1,11 +1,19 @@
 """What becomes of a generated case that fails: it is confirmed, shrunk and recorded."""
 
-from tickspec.backends.case_runner import CaseRunner
+from functools import partial
+
+from msgspec import structs
+
+from tickspec.backends.case_runner import Attempt, CaseRunner, UnrepeatedError
 from tickspec.check.budget import budget_for
 from tickspec.check.report import Method
 from tickspec.check.results import RunResults
-from tickspec.diagnose.failure import Evidence, describe_failure
+from tickspec.diagnose.failure import Evidence, Size, describe_failure, what_was_seen
 from tickspec.diagnose.finding import Finding, examine
+from tickspec.diagnose.scenario_causes import evidence_of
+from tickspec.errors import BackendError
+from tickspec.model.base import Model
+from tickspec.model.case_builder import CaseBuilder
 from tickspec.shrink.shrinker import Shrinker
 from tickspec.spec.catalogue import load_rules
 from tickspec.spec.printing import case_as_gherkin
@@ -15,35 +23,62 @@ from tickspec.systems import SystemDescription
 class Investigator:
     def __init__(self, system: SystemDescription, runner: CaseRunner, results: RunResults) -> None:
         self._system, self._runner, self._results = system, runner, results
-        self.shrunk_musts = 0
 
-    def _recurs(self, finding: Finding) -> bool:
-        if not finding.breaks_a_must or finding.attempt.breakdown:
-            return True
-        waived = finding.builder.model.allowed.failed
-        return self._runner.confirm(
-            finding.commands, lambda run: examine(finding.builder, run, waived) is not None
-        )
-
-    def investigate(self, found: Finding, method: Method) -> None:
-        if not self._recurs(found):
-            return
+    def investigate(self, found: Finding, method: Method) -> Evidence:
+        """The caller records the evidence, unless the run ends here: what was confirmed is then kept."""
+        if found.breaks_a_must and not found.attempt.breakdown:
+            self._confirm(found)
         budget = budget_for(self._system, self._results.options.effort, isolated=self._runner.isolated)
-        shrinker = Shrinker(self._runner, found, budget.shrink_attempts)
-        finished = shrinker.shrink()
-        finding = shrinker.best
-        if not self._recurs(finding):
-            self.investigate(found, method)
-            return
-        self.shrunk_musts += finding.breaks_a_must
-        rule = finding.rule(self._system.blame)
-        if rule not in self._results.failed:
-            self._record(finding, rule, method)
-            if not finished:
-                self._results.note(f"Shrinking reached its bound for {rule}, so there may be a shorter way.")
+        shrinker = Shrinker(lambda builder: self._judge(builder, found), found, budget.shrink_attempts)
+        try:
+            shrinker.shrink()
+            finding = self._smallest_that_recurs(shrinker.history)
+        except KeyboardInterrupt:
+            self._keep(shrinker.best, method)
+            raise
+        except BackendError:
+            # A backend that dies now and then may also have died in this case by chance.
+            if not found.attempt.breakdown:
+                self._keep(found, method)
+            raise
+        evidence = self._evidence(finding, method, shrinker.size_needed(finding))
+        rule = evidence.failure.rule
+        if not (shrinker.finished or evidence.failure.size or rule in self._results.failed):
+            self._results.note(f"Shrinking reached its bound for {rule}, so there may be a shorter way.")
+        return evidence
 
-    def _record(self, finding: Finding, rule: str, method: Method) -> None:
-        case, name = finding.as_case(), f"The shortest case found against {rule}"
+    def _confirm(self, found: Finding) -> None:
+        command, got = found.commands[-1], found.attempt.got(len(found.commands) - 1)
+        self._runner.confirm(found.commands, partial(_fails, found), what_was_seen(command, got))
+
+    def _judge(self, builder: CaseBuilder[Model], original: Finding) -> Finding | None:
+        try:
+            return examine(builder, self._runner.attempt(builder.commands), builder.model.allowed.failed)
+        except UnrepeatedError as error:
+            # On the way down from a case that is too slow, some take just about as long as is allowed.
+            if error.kind == "hang" and original.attempt.hung:
+                return None
+            raise
+
+    def _smallest_that_recurs(self, history: list[Finding]) -> Finding:
+        """Shrinking runs in one process, so leftovers or chance may have let it cut too much."""
+        place = len(history) - 1
+        while place and history[place].breaks_a_must and not history[place].attempt.breakdown:
+            if self._runner.recurs(history[place].commands, partial(_fails, history[place])):
+                break
+            place //= 2
+        return history[place]
+
+    def _keep(self, finding: Finding, method: Method) -> None:
+        evidence = self._evidence(finding, method, None)
+        self._results.evidence.append(evidence)
+        self._results.note(f"The run ended while the case for {evidence.failure.rule} was being shrunk.")
+
+    def _evidence(self, finding: Finding, method: Method, size: Size | None) -> Evidence:
+        rule, case = finding.rule(self._system.blame), finding.as_case()
+        name = (
+            finding.violation.explanation if finding.violation else f"The shortest case found against {rule}"
+        )
         failure = describe_failure(
             case,
             finding.attempt,
@@ -53,5 +88,8 @@ class Investigator:
             found_by=method,
             scenario=name,
         )
-        through = frozenset({rule}).union(*(each.rules for each in finding.builder.predictions))
-        self._results.evidence.append(Evidence(failure, through))
+        return evidence_of(structs.replace(failure, size=size), finding, rule)
+
+
+def _fails(finding: Finding, attempt: Attempt) -> bool:
+    return examine(finding.builder, attempt, finding.builder.model.allowed.failed) is not None

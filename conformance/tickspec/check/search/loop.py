@@ -1,123 +1,242 @@
 """Looks for faults with generated cases, and goes on around each rule that fails."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
-from tickspec.backends.case_runner import CaseRunner
+from tickspec.backends.case_runner import Attempt, CaseRunner
 from tickspec.backends.session import Session
-from tickspec.check.budget import Budget, budget_for
-from tickspec.check.probes import label_separators, probe_footprint
+from tickspec.check.budget import budget_for
+from tickspec.check.probes import allowed_for, label_separators, probe_footprint
 from tickspec.check.report import Failure, Method, Options
 from tickspec.check.results import RunResults
 from tickspec.check.search.investigation import Investigator
-from tickspec.diagnose.finding import examine
+from tickspec.check.search.listed_rules import search_listed_rules
+from tickspec.check.search.sources import CaseResult, CaseSource, NumberedMethod, result_of
+from tickspec.check.search.workers import Jobs, ResultsFrom, running_cases
+from tickspec.diagnose.failure import Evidence
+from tickspec.diagnose.finding import Finding, examine
 from tickspec.diagnose.ranking import rank
-from tickspec.errors import BackendError
-from tickspec.model.base import AllowedBehaviour, Model
+from tickspec.diagnose.symptoms import outline_of
+from tickspec.model.base import Model
 from tickspec.model.case_builder import CaseBuilder, GeneratorConfig, predict
 from tickspec.spec.catalogue import load_rules
 from tickspec.systems import ALL_SITUATIONS, SYSTEMS
 
-_MOST_SHRUNK_MUSTS = 6
+Progress = Callable[[int, int], None]
+
+# Hypothesis comes last, so that its version has no say in which cases the others make.
+_METHODS: tuple[Method, ...] = ("seeded", "hypothesis")
+_MOST_FAILURES = 6
+_MOST_BREAKDOWNS = 12
+# How often failures that look alike must shrink to a known one before the next is taken for that too.
+_SHRUNK_ALIKE = 2
+_TOLERATED_SHARE_OF_REPEATS = 0.1
 _HYPOTHESIS_BATCH = 20
 
-LEAK = (
-    "A case failed after `reset`, but not in a new process. Either `reset` leaves something behind, or the "
-    "backend does not always do the same thing. Make `reset` forget everything, or stop declaring it."
-)
+
+def search_systems(
+    systems: list[str],
+    runner: CaseRunner,
+    results: RunResults,
+    jobs: Jobs | None,
+    progress: Callable[[Method, int, int], None],
+) -> None:
+    only = results.options.only
+    if systems and runner.isolated:
+        results.note("Without `reset` each case needs a new process, so far fewer cases were generated.")
+        results.search_gaps.append("fewer cases without `reset`")
+    with running_cases(runner, None if only == "hypothesis" or results.has_enough else jobs) as results_from:
+        searches = [Search(system, runner, results, results_from) for system in systems]
+        for method in (each for each in _METHODS if only in (None, each)):
+            for place, search in enumerate(searches):
+                search.run(method, partial(_report_share, partial(progress, method), place, len(searches)))
+    for search in searches:
+        search.report_gaps()
+
+
+def _report_share(progress: Progress, place: int, shares: int, done: int, total: int) -> None:
+    progress(100 * place + 100 * done // total, 100 * shares)
+
+
+def run_generated(session: Session, system: str, method: Method, options: Options) -> list[Failure]:
+    """One source of cases for one system, alone."""
+    runner, results = CaseRunner(session), RunResults(options)
+    probe_footprint(runner, results)
+    with running_cases(runner, None) as results_from:
+        Search(system, runner, results, results_from).run(method, lambda done, total: None)
+    return rank(results.evidence, results.passes)
 
 
 class Search:
-    """For one system."""
+    """For one system. It takes the cases in their order, however many are run at once."""
 
-    def __init__(self, system: str, runner: CaseRunner, results: RunResults) -> None:
+    def __init__(
+        self, system: str, runner: CaseRunner, results: RunResults, results_from: ResultsFrom
+    ) -> None:
         self._system, self._runner, self._results = SYSTEMS[system], runner, results
-        self._separators = label_separators(runner) if hasattr(self._system.model, "op_label") else ()
+        self._results_from = results_from
         self._investigator = Investigator(self._system, runner, results)
+        self._separators = label_separators(runner)
         self._met: set[str] = set()
-
-    @property
-    def _budget(self) -> Budget:
-        return budget_for(self._system, self._results.options.effort, isolated=self._runner.isolated)
+        self._cases = self._breakdowns = 0
+        self._failures = 0
+        """Those that fail the run, repeats included. Expected ones never stop the search."""
+        self._repeats = 0
+        """Cases that were judged only as far as a failure that was known already."""
+        self._shrunk_to_known: Counter[object] = Counter()
+        self._known: dict[object, Evidence] = {}
 
     @property
     def _config(self) -> GeneratorConfig:
-        avoided = self._results.failed | self._results.uncheckable
-        return GeneratorConfig(
-            AllowedBehaviour(self._runner.greeting.capabilities, avoided, ALL_SITUATIONS), self._separators
+        """A failure that needs a size is avoided by staying below it, and any other by avoiding its rule."""
+        failures = [each.failure for each in self._results.evidence]
+        allowed = allowed_for(self._runner.greeting)
+        limits = dict(allowed.limits)
+        for size in (each.size for each in failures if each.size):
+            limits[size.key] = min(size.fits, limits.get(size.key, size.fits))
+        allowed = replace(
+            allowed,
+            failed=frozenset({each.rule for each in failures if not each.size} | self._results.uncheckable),
+            situations=ALL_SITUATIONS - {each.rule for each in failures if "breakdown" in each.got},
+            limits=limits,
         )
+        return GeneratorConfig(allowed, self._separators)
+
+    @property
+    def _reason_to_stop(self) -> str:
+        if self._failures >= _MOST_FAILURES:
+            return f"{_MOST_FAILURES} failures"
+        return f"{_MOST_BREAKDOWNS} crashes or hangs" if self._breakdowns >= _MOST_BREAKDOWNS else ""
 
     @property
     def _is_over(self) -> bool:
-        return self._results.has_enough or self._investigator.shrunk_musts >= _MOST_SHRUNK_MUSTS
+        return bool(self._reason_to_stop) or self._results.has_enough
 
-    def run(self, method: Method, progress: Callable[[int, int], None]) -> None:
+    def run(self, method: Method, progress: Progress) -> None:
         try:
-            (self._run_seeded if method == "seeded" else self._run_hypothesis)(progress)
+            if method == "seeded":
+                self._run_numbered(method, progress)
+                if not self._is_over:
+                    search_listed_rules(self._system, lambda: self._config, self._runner, self._results)
+            else:
+                self._run_hypothesis(progress)
         finally:
             capabilities, rules = self._runner.greeting.capabilities, load_rules()
             self._results.checked |= {
                 rule for rule in self._met if capabilities.issuperset(rules[rule].needs)
             }
-        if self._investigator.shrunk_musts >= _MOST_SHRUNK_MUSTS:
-            self._results.note(
-                f"The search of {self._system.name} stopped after {_MOST_SHRUNK_MUSTS} failures. "
-                "Mend them, and it will look further."
+
+    def report_gaps(self) -> None:
+        name, results = self._system.name, self._results
+        if reason := self._reason_to_stop:
+            results.search_stopped = True
+            results.search_gaps.append(f"the search of {name} cut short")
+            results.note(f"The search of {name} stopped after {reason}. Mend them, and it will look further.")
+        elif self._repeats > _TOLERATED_SHARE_OF_REPEATS * self._cases and self._repeats > _MOST_FAILURES:
+            results.search_gaps.append(f"{self._repeats:,} cases of {name} cut short")
+            results.note(
+                f"{self._repeats:,} of {self._cases:,} generated cases of {name} were judged only as far as "
+                "a known failure that they cannot avoid."
             )
 
-    def _run_seeded(self, progress: Callable[[int, int], None]) -> None:
+    def _run_numbered(self, method: NumberedMethod, progress: Progress) -> None:
+        options = self._results.options
+        source = CaseSource(
+            self._system.name, method, self._config, options.seed, options.effort, self._runner.isolated
+        )
+        total, most_work = len(source), source.budget.seeded_work
         number = work = 0
-        while (
-            not self._is_over and number < (budget := self._budget).seeded_cases and work < budget.seeded_work
-        ):
-            progress(max(work, budget.seeded_work * number // budget.seeded_cases), budget.seeded_work)
-            builder = self._system.seeded_case(
-                self._config, self._results.options.seed, number, few=budget.few
-            )
-            number, work = number + 1, work + builder.work
-            self._results.totals.seeded_cases += 1
-            self._check(builder, "seeded")
 
-    def _run_hypothesis(self, progress: Callable[[int, int], None]) -> None:
+        def goes_on() -> bool:
+            return number < total and work < most_work and not self._is_over
+
+        while goes_on():
+            self._runner.give_up_if_hopeless()
+            source = replace(source, config=self._config)
+            for result in self._results_from(source, number):
+                progress(max(work, most_work * number // total), most_work)
+                number, work = number + 1, work + result.work
+                self._take(result, method)
+                # What has been run beyond this case was made for the old config, and is dropped.
+                if not goes_on() or (result.failed and self._config != source.config):
+                    break
+
+    def _run_hypothesis(self, progress: Progress) -> None:
         # Importing Hypothesis takes longer than many short runs do.
         from tickspec.stateful.isolated_run import run_machine
 
         def check(builder: CaseBuilder[Model]) -> None:
-            if not self._is_over:
-                self._results.totals.hypothesis_cases += 1
-                self._check(builder, "hypothesis")
+            if builder.commands and not self._is_over:
+                self._runner.give_up_if_hopeless()
+                self._take(result_of(builder, self._runner.attempt(builder.commands)), "hypothesis")
 
         # In batches, since Hypothesis remembers every case of a run, and the config may change.
-        done = 0
-        while not self._is_over and done < (total := self._budget.hypothesis_cases):
+        options, done = self._results.options, 0
+        total = budget_for(self._system, options.effort, isolated=self._runner.isolated).hypothesis_cases
+        while not self._is_over and done < total:
             progress(done, total)
             cases = min(_HYPOTHESIS_BATCH, total - done)
-            run_machine(self._system, self._config, check, cases, f"{self._results.options.seed} {done}")
+            run_machine(self._system, self._config, check, cases, f"{options.seed} {done}")
             done += cases
 
-    def _check(self, builder: CaseBuilder[Model], method: Method) -> None:
-        """Judge the case to its end: after a broken SHOULD, it goes on with that rule waived."""
+    def _take(self, result: CaseResult, method: Method) -> None:
+        """Count a case that has run, and deal with its failure."""
+        if not result.commands:
+            return
+        self._cases += 1
+        self._results.totals.count_case(method)
+        self._met |= result.rules
+        if result.failed is None:
+            self._runner.count(result.commands)
+            return
+        allowed, commands, attempt = result.failed
+        self._runner.count(len(attempt.outcomes), attempt.breakdown)
+        self._breakdowns += attempt.breakdown is not None
+        self._judge_to_the_end(predict(self._system.model, allowed, commands), attempt, method)
+
+    def _judge_to_the_end(self, builder: CaseBuilder[Model], attempt: Attempt, method: Method) -> None:
+        """After a broken SHOULD, the case goes on with that rule waived."""
         while not self._is_over:
-            allowed = replace(builder.model.allowed, failed=self._config.allowed.failed)
-            if allowed != builder.model.allowed:
+            now, then = self._config.allowed, builder.model.allowed
+            allowed = replace(
+                then, failed=now.failed, situations=then.situations & now.situations, limits=now.limits
+            )
+            if allowed != then:
                 builder = predict(self._system.model, allowed, builder.commands)
-            if not builder.commands:
+                if not builder.commands:
+                    return
+                attempt = self._runner.attempt(builder.commands)
+            if (finding := examine(builder, attempt, allowed.failed)) is None:
+                self._met |= result_of(builder, attempt).rules
                 return
-            finding = examine(builder, self._runner.run(builder.commands), allowed.failed)
-            if finding is None:
-                self._met.update(*(each.rules for each in builder.predictions))
-                self._met.update(*(each.details for each in builder.predictions if each.details))
-                return
-            self._investigator.investigate(finding, method)
-            if not finding.detail:
+            if not self._is_news(finding, method) or finding.breaks_a_must:
                 return
 
+    def _is_news(self, finding: Finding, method: Method) -> bool:
+        """Record the failure, unless it is one more of a kind that is known."""
+        outline, results = outline_of(finding), self._results
+        if self._shrunk_to_known[outline] >= _SHRUNK_ALIKE:
+            evidence, is_news = self._known[outline], False
+        else:
+            evidence = self._investigator.investigate(finding, method)
+            known = next(
+                (each for each in results.evidence if _is_alike(evidence.failure, each.failure)), None
+            )
+            if is_news := known is None:
+                results.evidence.append(evidence)
+            else:
+                self._shrunk_to_known[outline] += 1
+                evidence = self._known[outline] = known
+        self._repeats += not is_news
+        self._failures += (
+            finding.breaks_a_must and results.counts_against(evidence) and not results.exhaustive
+        )
+        return is_news
 
-def run_generated(session: Session, system: str, method: Method, options: Options) -> list[Failure]:
-    """One system's Hypothesis machine or seeded generator, alone."""
-    runner, results = CaseRunner(session), RunResults(options)
-    probe_footprint(runner, results)
-    Search(system, runner, results).run(method, lambda done, total: None)
-    if runner.leaks and not results.evidence:
-        raise BackendError(LEAK)
-    return rank(results.evidence, results.passes)
+
+def _is_alike(new: Failure, old: Failure) -> bool:
+    """A crash is never taken for a wrong answer that is known, nor a small case for one that needs a size."""
+    adds_a_crash = "breakdown" in new.got and "breakdown" not in old.got
+    return new.rule == old.rule and not adds_a_crash and new.size == old.size

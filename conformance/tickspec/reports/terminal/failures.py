@@ -6,7 +6,7 @@ from tickspec.check.report import Failure, Report
 from tickspec.reports.terminal.rules import print_wording
 from tickspec.reports.terminal.screen import STATUS_STYLES, Part, Screen
 from tickspec.reports.wording.findings import failure_remarks, failure_title, incident_title
-from tickspec.reports.wording.rule_status import ShownStatus, failures_that_are
+from tickspec.reports.wording.rule_status import ShownStatus, failures_that_are, status_of_failure
 from tickspec.reports.wording.side_by_side import (
     FAILING_STEP_MARK,
     Row,
@@ -22,33 +22,34 @@ _MOST_IN_FULL = 5
 _FEW_ADVISORIES = 2
 _CONTEXT = 5
 _MOST_LINES = 100
+_HEADINGS: dict[ShownStatus, str] = {
+    "failed": "Also failed",
+    "advisory": "Advisories, which fail only under --strict",
+    "expected failure": "Expected failures",
+}
 
 
 def print_failures(report: Report, screen: Screen) -> None:
-    failed, advisories = failures_that_are("failed", report), failures_that_are("advisory", report)
-    folded = _print_leaders(failed, "failed", report, screen)
-    _print_folded("Also failed", folded, "failed", report, screen)
-    if not failed and len(_leaders(advisories)) <= _FEW_ADVISORIES:
-        advisories = _print_leaders(advisories, "advisory", report, screen)
-    _print_folded("Advisories, which fail only under --strict", advisories, "advisory", report, screen)
-    expected = failures_that_are("expected failure", report)
-    _print_folded("Expected failures", expected, "expected failure", report, screen)
+    shown = shown_in_full(report)
+    for failure in shown:
+        _print_in_full(failure, status_of_failure(failure, report), report, screen)
+    for status, heading in _HEADINGS.items():
+        folded = [each for each in failures_that_are(status, report) if not any(each is it for it in shown)]
+        _print_folded(heading, folded, status, report, screen)
+
+
+def shown_in_full(report: Report) -> list[Failure]:
+    """The first few failures that no other explains. Advisories only where they are few and alone."""
+    if failed := _leaders(failures_that_are("failed", report)):
+        return failed[:_MOST_IN_FULL]
+    advisories = _leaders(failures_that_are("advisory", report))
+    return advisories if len(advisories) <= _FEW_ADVISORIES else []
 
 
 def _leaders(failures: list[Failure]) -> list[Failure]:
     """A failure leads unless one of these explains it. One that an expected failure explains still counts."""
     rules = {each.rule for each in failures}
     return [each for each in failures if each.explained_by not in rules]
-
-
-def _print_leaders(
-    failures: list[Failure], status: ShownStatus, report: Report, screen: Screen
-) -> list[Failure]:
-    """Print the first few leaders in full, and return the other failures."""
-    shown = _leaders(failures)[:_MOST_IN_FULL]
-    for failure in shown:
-        _print_in_full(failure, status, report, screen)
-    return [each for each in failures if not any(each is leader for leader in shown)]
 
 
 def _print_in_full(failure: Failure, status: ShownStatus, report: Report, screen: Screen) -> None:

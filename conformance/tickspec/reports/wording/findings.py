@@ -25,9 +25,8 @@ def failure_remarks(failure: Failure, report: Report) -> list[str]:
             remarks.append(f"Thrown at {error['where']}")
             break
     if size := failure.size:
-        fits = size.amount - 1 if size.is_smallest else size.amount // 2
         remarks.append(
-            f'If the library is not meant for that many, declare "limits": {{"{size.key}": {fits}}} in '
+            f'If the library is not meant for that many, declare "limits": {{"{size.key}": {size.fits}}} in '
             "`hello`. It can then conform in part."
         )
     remarks += [each.reason for each in report.rules if each.id == failure.rule and each.reason]

@@ -1,0 +1,85 @@
+"""Numbered cases, which any process can make and run, a block at a time."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from tickspec.backends.case_runner import Attempt, CaseRunner
+from tickspec.check.budget import Budget, budget_for
+from tickspec.check.report import Effort
+from tickspec.diagnose.finding import examine
+from tickspec.model.base import AllowedBehaviour, Model
+from tickspec.model.case_builder import CaseBuilder, GeneratorConfig
+from tickspec.protocol import Command
+from tickspec.systems import SYSTEMS
+
+NumberedMethod = Literal["systematic", "seeded"]
+
+# Each makes about 1,500 commands.
+_BLOCK_LENGTHS: dict[NumberedMethod, int] = {"systematic": 40, "seeded": 16}
+
+
+@dataclass(frozen=True)
+class CaseSource:
+    """A case depends on these and its number alone."""
+
+    system: str
+    method: NumberedMethod
+    config: GeneratorConfig
+    seed: int
+    effort: Effort
+    isolated: bool
+
+    @property
+    def budget(self) -> Budget:
+        return budget_for(SYSTEMS[self.system], self.effort, isolated=self.isolated)
+
+    def __len__(self) -> int:
+        return self.budget.seeded_cases
+
+    def case(self, number: int) -> CaseBuilder[Model]:
+        return SYSTEMS[self.system].seeded_case(self.config, self.seed, number, few=self.budget.few)
+
+    def blocks(self, start: int) -> list[range]:
+        length, end = 1 if self.isolated else _BLOCK_LENGTHS[self.method], len(self)
+        return [range(first, min(first + length, end)) for first in range(start, end, length)]
+
+
+class FailedCase(NamedTuple):
+    allowed: AllowedBehaviour
+    commands: list[Command]
+    attempt: Attempt
+
+
+class CaseResult(NamedTuple):
+    work: int
+    """See `CaseBuilder.work`."""
+    commands: int
+    """0 where the model refused the whole case."""
+    rules: frozenset[str] = frozenset()
+    """Those that it went through, where it passed."""
+    failed: FailedCase | None = None
+
+
+def run_block(source: CaseSource, numbers: range, runner: CaseRunner) -> list[CaseResult]:
+    """The list ends early at a case that breaks down."""
+    builders = list(map(source.case, numbers))
+    attempts = iter(runner.attempt_together([each.commands for each in builders if each.commands]))
+    results = []
+    for builder in builders:
+        attempt = next(attempts) if builder.commands else Attempt([])
+        results.append(result_of(builder, attempt))
+        if attempt.breakdown:
+            break
+    return results
+
+
+def result_of(builder: CaseBuilder[Model], attempt: Attempt) -> CaseResult:
+    allowed, predictions = builder.model.allowed, builder.predictions
+    if examine(builder, attempt, allowed.failed):
+        return CaseResult(
+            builder.work, len(builder.commands), failed=FailedCase(allowed, builder.commands, attempt)
+        )
+    rules = frozenset[str]().union(
+        *(each.rules for each in predictions), *(each.details for each in predictions if each.details)
+    )
+    return CaseResult(builder.work, len(builder.commands), rules)
