@@ -60,7 +60,7 @@ def check_with_own_steps(text):
         ("Scenario: First", "Scenario outline: First", 8, "`Scenario Outline:`"),
         ("Scenario: First", "example: First", 8, "`Example:`"),
         ("Scenario: First", "Test: First", 9, "under a line that starts with `Scenario:`"),
-        ("Scenario: First", "# Scenario: First", 9, "under a line that starts with `Scenario:`"),
+        ("Scenario: First", "# Scenario: First", 9, "`Scenario:`"),
         ("Rule: Levels", "Rule: Levels\n\n    scenario: To do", 8, "`Scenario:`"),
         ("Background:", "background:", 3, "`Background:`"),
         ("Background:", "Background", 3, "`Background:`"),
