@@ -145,6 +145,8 @@ def test_a_failure_is_explained(results_of, name, outcome, says):
     ("name", "reasons"),
     [
         ("no_counts", ["fsm", "throw", "the host gives none of the counts"]),
+        ("lacking", ["lacks is"]),
+        ("limited", ["limited to 1 states"]),
     ],
 )
 def test_what_a_backend_cannot_do_is_skipped_with_the_reason(results_of, name, reasons):

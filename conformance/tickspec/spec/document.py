@@ -88,11 +88,6 @@ class CompiledScenario:
     needs: frozenset[str]
     plan: tuple[PlannedCommand, ...]
 
-    @property
-    def judged_by(self) -> list[Step]:
-        """For each command, the step that states its expectation, or else the step that sends it."""
-        return [each.claims.get("result") or each.step_for("calls") for each in self.plan]
-
     def first_failure(self, outcomes: Sequence[Outcome]) -> tuple[int, Step] | None:
         """The first step that is wrong, with the index of the command that shows it.
 

@@ -7,10 +7,10 @@ from typing import NoReturn
 import pytest
 
 from tickspec.backends.session import Session
+from tickspec.check.probes import reason_to_skip
 from tickspec.check.report import Failure, Options
 from tickspec.errors import BackendError, KitError
 from tickspec.protocol import Command
-from tickspec.protocol.needs import capabilities_needed
 from tickspec.reports.wording.side_by_side import failing_step, side_by_side
 from tickspec.reports.wording.text import log_tail, plain
 from tickspec.spec.catalogue import load_rules
@@ -33,7 +33,8 @@ def skip_unless_declared(session: Session, needs: Set[str]) -> None:
 
 
 def skip_unless_supported(session: Session, commands: Sequence[Command]) -> None:
-    skip_unless_declared(session, capabilities_needed(commands))
+    if reason := reason_to_skip(commands, session.start()):
+        pytest.skip(f"not for this backend: {reason}")
 
 
 def end_test(failures: Sequence[Failure], options: Options, last_line: str = "") -> NoReturn:

@@ -1,0 +1,81 @@
+"""pytest-bdd and `tickspec check` fail the same scenarios at the same steps, on planted faults."""
+
+import pytest
+
+from tests.faults import FAULTS
+from tests.suite.project import run_pytest
+from tickspec.backends.in_process import InProcessSession
+from tickspec.check.replay import run_replay
+from tickspec.check.report import Options
+from tickspec.check.run import run_check
+from tickspec.spec.catalogue import load_rules
+
+MODULE = """\
+    import pytest
+    from tests.faults import FAULTS
+    from tickspec.check.report import Options
+    from tickspec.suite import *
+
+    del test_generated_cases
+    PLANTED = {planted}
+
+    def pytest_generate_tests(metafunc):
+        marks = {{mark.name for mark in metafunc.definition.iter_markers()}}
+        names = [name for name, rules in PLANTED.items() if marks.intersection(rules)]
+        metafunc.parametrize("tickspec_backend", [FAULTS[name].backend for name in names], ids=names)
+
+    @pytest.fixture
+    def tickspec_options():
+        return Options(strict=True)
+"""
+FIRST_FOR_EACH_RULE = list({FAULTS[name].breaks[0]: name for name in sorted(FAULTS, reverse=True)}.values())
+
+
+def stops_under_pytest(folder, planted):
+    """For each fault, the scenario and step of each failure."""
+    run = run_pytest(folder, {"test_mine.py": MODULE.format(planted=planted)})
+    assert "error" not in run.outcomes()
+    stops = {name: [] for name in planted}
+    for test, result in run.results.items():
+        if result.outcome == "failed":
+            [name] = stops.keys() & test.removesuffix("]").partition("[")[2].split("-")
+            stops[name].append((result.scenario, result.stopped_at))
+    return stops
+
+
+def stops_of(report):
+    return [(failure.scenario, failure.step.partition(" ")[2]) for failure in report.failures]
+
+
+def assert_they_agree(folder, planted):
+    stops = stops_under_pytest(folder, planted)
+    for name, rules in planted.items():
+        scenarios = [each for rule in rules for each in load_rules()[rule].scenarios]
+        replayed = stops_of(run_replay(InProcessSession(FAULTS[name].backend), scenarios, Options()))
+        assert [step for _, step in stops[name]] == [step for _, step in replayed], name
+        # The kit adds an outline's row to its name, and pytest-bdd does not.
+        assert all(
+            ours.startswith(theirs) for (theirs, _), (ours, _) in zip(stops[name], replayed, strict=True)
+        )
+    return stops
+
+
+def test_they_agree_on_a_fault_for_each_rule(tmp_path):
+    stops = assert_they_agree(tmp_path, {name: FAULTS[name].breaks[:1] for name in FIRST_FOR_EACH_RULE})
+    assert sum(map(bool, stops.values())) > len(stops) / 2
+
+
+@pytest.mark.slow
+def test_they_agree_on_many_more_faults(tmp_path):
+    assert_they_agree(tmp_path, {name: FAULTS[name].breaks[:1] for name in sorted(FAULTS)[::2]})
+
+
+@pytest.mark.slow
+def test_they_agree_on_every_rule_that_a_fault_upsets(tmp_path):
+    names = FIRST_FOR_EACH_RULE[::30]
+    stops = assert_they_agree(tmp_path, dict.fromkeys(names, tuple(load_rules())))
+    for name in names:
+        report = run_check(InProcessSession(FAULTS[name].backend), Options(only="scenarios", strict=True))
+        assert bool(report.failures) == bool(stops[name])
+        for scenario, step in stops_of(report):
+            assert any(scenario.startswith(theirs) and step == at for theirs, at in stops[name]), name
