@@ -13,13 +13,17 @@ from tickspec.model.base import Model
 from tickspec.model.case_builder import CaseBuilder, GeneratorConfig
 from tickspec.model.fsm.commands import FsmModel
 from tickspec.model.state.commands import StateModel
+from tickspec.systematic.case import Alphabet
+from tickspec.systematic.fsm import alphabet as fsm_alphabet
+from tickspec.systematic.state import alphabet as state_alphabet
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class SystemDescription:
     name: str
     model: type[Model]
     generator: Generator[Any]
+    alphabet: Alphabet[Any]
     blame: Blame
     seeded_work: int
     """How many commands a default check puts to the model."""
@@ -31,7 +35,11 @@ class SystemDescription:
 
 
 SYSTEMS = {
-    "state": SystemDescription("state", StateModel, state_generator.GENERATOR, blame_state.blame, 240_000),
-    "fsm": SystemDescription("fsm", FsmModel, fsm_generator.GENERATOR, blame_fsm.blame, 90_000),
+    "state": SystemDescription(
+        "state", StateModel, state_generator.GENERATOR, state_alphabet.ALPHABET, blame_state.blame, 240_000
+    ),
+    "fsm": SystemDescription(
+        "fsm", FsmModel, fsm_generator.GENERATOR, fsm_alphabet.ALPHABET, blame_fsm.blame, 90_000
+    ),
 }
 ALL_SITUATIONS = frozenset(rule for system in SYSTEMS.values() for rule in system.model.SITUATIONS)

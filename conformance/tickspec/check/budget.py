@@ -1,8 +1,12 @@
 """How much a run does. Every bound is a count, so that one seed gives one report."""
 
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 from tickspec.check.report import Effort
+from tickspec.model.base import AllowedBehaviour
+from tickspec.systematic.enumeration import Depth, Enumeration
 from tickspec.systems import SystemDescription
 
 _TENTHS: dict[Effort, int] = {"quick": 1, "normal": 10, "thorough": 100}
@@ -29,3 +33,24 @@ def budget_for(system: SystemDescription, effort: Effort, *, isolated: bool) -> 
     if isolated:
         return Budget(max(1, tenths // 2), 5 * tenths, work, few=True, shrink_attempts=100)
     return Budget(2 * tenths, 200 * tenths, work, few=False, shrink_attempts=1500)
+
+
+_ALL = 10_000
+_DEPTHS: dict[Effort, Depth] = {
+    "quick": Depth(combined=(_ALL, 14), repeated=14, repeats=20),
+    "normal": Depth(combined=(_ALL, 36), repeated=20, repeats=300),
+    "thorough": Depth(combined=(_ALL, 100, 20), repeated=_ALL, repeats=300),
+}
+_ISOLATED_DEPTHS: dict[Effort, Depth] = {
+    "quick": Depth(combined=(3,), without=("names", "definitions", "sizes")),
+    "normal": Depth(combined=(10,), without=("definitions",)),
+    "thorough": Depth(combined=(100, 10), repeated=20, repeats=300),
+}
+
+
+@cache
+def systematic_cases(
+    system: SystemDescription, allowed: AllowedBehaviour, effort: Effort, *, isolated: bool
+) -> Enumeration[Any]:
+    depths = _ISOLATED_DEPTHS if isolated else _DEPTHS
+    return Enumeration(system.model, system.alphabet, allowed, depths[effort])

@@ -31,6 +31,7 @@ FAMILIES = (
     ("Door", "DoorState", "DoorNext", "next:Door", "Door_prev", "transitionStates", "default"),
     ("Aa", "BB", "ab", "ba"),
     (_LONG + "a", _LONG + "b", _LONG[:31], _LONG[:16]),
+    tuple(f"{_LONG * 16}{middle}{_LONG}{end}" for middle, end in ("aa", "ab", "ba")),
 )
 
 SEPARATORS = (
@@ -64,6 +65,20 @@ def any_odd(names: Iterable[str]) -> bool:
 def near_misses(name: str) -> tuple[str, ...]:
     """What a lax lookup would take for this name, or find without its being there."""
     return (name.upper(), name + " ", name[:-1], name + "x", "constructor", "toString", "0", "1", "length")
+
+
+def colliding_pairs(token: str, separator: str) -> list[tuple[str, str]]:
+    """Tokens and variants that join to one text: either way round, with an edge, or badly escaped."""
+    s = separator
+    pairs = [
+        *((token, "play"), (token, f"boss{s}play"), (f"{token}{s}boss", "play")),
+        *((token, f"play{s}boss"), (f"boss{s}{token}", "play")),
+        *((token, f"play{s}exit"), (token, f"exit{s}play"), (token, f"play{s}enter")),
+        *((token, f"{s}play"), (f"{token}{s}", "play")),
+        *((f"{token}\\", f"boss{s}play"), (f"{token}{s}boss\\", "play")),
+        (token, "boss_play"),
+    ]
+    return list(dict.fromkeys(pairs))
 
 
 def separator_in(label: object, token: str, variant: str) -> str | None:

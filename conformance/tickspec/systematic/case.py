@@ -1,0 +1,148 @@
+"""What the enumerated cases of both systems share."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Generic, TypeVar
+
+from tickspec.model.base import Model
+from tickspec.model.case_builder import CaseBuilder, GeneratorConfig
+from tickspec.protocol import Command
+from tickspec.protocol.declarations import COMMANDS, IN_SCRIPTS, every_command, names_made, with_names
+from tickspec.systematic.reads import MAKES_READABLE, NamesByKind, every_read
+
+M = TypeVar("M", bound=Model, covariant=True)
+C = TypeVar("C", bound="EnumeratedCase[Model]")
+
+_OLDEST, _NEWEST = 3, 4
+
+
+class LeftOutError(Exception):
+    """An event cannot happen here: it is left open, or needs what the backend lacks or has failed."""
+
+
+class EnumeratedCase(ABC, Generic[M]):
+    OPEN_IN_HOOKS: ClassVar[frozenset[str]] = frozenset()
+    """The reads that are left open inside a hook."""
+
+    def __init__(self, model: type[M], config: GeneratorConfig) -> None:
+        self.builder = builder = CaseBuilder(model, config.allowed)
+        self.send, self.script, self.new_name = builder.send, builder.script, builder.new_name
+        self._names: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        self._scanned = 0
+
+    @property
+    def model(self) -> M:
+        return self.builder.model
+
+    @abstractmethod
+    def run_scheduled(self) -> None:
+        """Make the call in which the events that are scheduled for hooks happen."""
+
+    @abstractmethod
+    def drop_scheduled(self) -> None: ...
+
+    @abstractmethod
+    def probe(self, *, full: bool) -> None:
+        """Read everything, use the system in the usual ways, and read everything again."""
+
+    def require(self, *commands: Command) -> None:
+        for command in commands:
+            if not self.send(command):
+                raise LeftOutError
+
+    def run_scripts(self, scripts: dict[str, "Script"], call: Command) -> None:
+        """Give each hook its script for one call, and see that `call` runs them all."""
+        for hook, script in scripts.items():
+            self.require(script.as_command(hook))
+        self.require(call)
+        if any(self.model.hooks[hook].once for hook in scripts):
+            raise LeftOutError
+
+    def reads(self, *, most_arguments: int = 2) -> Sequence[Command]:
+        """Each read, of the oldest and the newest few things of each kind."""
+        return [
+            self._with_new_names(read) if COMMANDS[read["op"]].creates else read
+            for read in every_read(self._names_made(), most_arguments)
+        ]
+
+    def reads_for_a_script(self) -> list[Command]:
+        """Those that may stand in a hook, and that the model takes at this moment."""
+        reads = [read for read in self.reads() if read["op"] in IN_SCRIPTS - self.OPEN_IN_HOOKS]
+        return [read for read in reads if self.send(read)]
+
+    def read_everything(self, *, full: bool = False) -> None:
+        """Reads with more than two arguments are many, so only a `full` look has them."""
+        for read in self.reads(most_arguments=9 if full else 2):
+            self.send(read)
+
+    def _with_new_names(self, read: Command) -> Command:
+        kinds = (kind for kind, _ in names_made(read))
+        return read | dict(zip(COMMANDS[read["op"]].creates, map(self.new_name, kinds), strict=True))
+
+    def _names_made(self) -> NamesByKind:
+        for command in every_command(self.builder.commands[self._scanned :]):
+            if command["op"] in MAKES_READABLE:
+                with_names(command, self._remember)
+        self._scanned = len(self.builder.commands)
+        return tuple(
+            (kind, tuple(dict.fromkeys([*names[:_OLDEST], *names[-_NEWEST:]])))
+            for kind, known in self._names.items()
+            for names in [list(known)]
+        )
+
+    def _remember(self, kind: str, name: str) -> str:
+        self._names[kind][name] = None
+        return name
+
+
+@dataclass(slots=True)
+class Script:
+    """What a hook is to do at its next call."""
+
+    do: list[Command]
+    returns: object = None
+
+    @property
+    def throws(self) -> bool:
+        return bool(self.do) and self.do[-1]["op"] == "throw"
+
+    def as_command(self, hook: str) -> Command:
+        command = {"op": "hook", "hook": hook, "do": self.do, "returns": self.returns, "once": True}
+        return {key: value for key, value in command.items() if value not in (None, [])}
+
+
+@dataclass(frozen=True)
+class Event(Generic[C]):
+    """One thing that is done in one place."""
+
+    name: str
+    happen: Callable[[C], None]
+
+
+FixedCase = Callable[[GeneratorConfig], EnumeratedCase[Model]]
+
+
+@dataclass(frozen=True)
+class Alphabet(Generic[C]):
+    """What one system's systematic cases are made of."""
+
+    open_case: Callable[[GeneratorConfig], C]
+    events: Sequence[Event[C]]
+    """Those that matter most in combination come first."""
+    fixed: Mapping[str, Sequence[FixedCase]]
+    """By what they are cases of."""
+
+
+def in_order_of(first: Sequence[str], events: Sequence[Event[C]]) -> list[Event[C]]:
+    """The events with these names, then the others."""
+    by_name = {event.name: event for event in events}
+    return [by_name[name] for name in dict.fromkeys([*first, *by_name])]
+
+
+def telling_indices(size: int) -> list[int]:
+    """The last index of a long list, then those that a byte or a mask confuses with it or overflows at."""
+    last = size - 1
+    indices = [last, *(last % width for width in (256, 64, 32)), 255, 256, 127, 128, 64, 32, 0]
+    return [index for index in dict.fromkeys(indices) if 0 <= index < size]

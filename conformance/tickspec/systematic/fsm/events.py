@@ -1,0 +1,323 @@
+"""The events of the FSM: each action in each place."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from tickspec.model import names
+from tickspec.model.case_builder import GeneratorConfig
+from tickspec.protocol import Command
+from tickspec.systematic.case import Event, LeftOutError, in_order_of
+from tickspec.systematic.fsm.case import CAUSES, Action, FsmCase, Place, guard, hooked_states, ring_of_guards
+
+_RING, _WITHOUT_HOOKS, _FOREIGN = ("idle", "patrol", "chase"), "dead", "attack"
+
+
+def open_case(config: GeneratorConfig) -> FsmCase:
+    """Three states in a ring of guards, and one without hooks that the guards from `*` lead to."""
+    case = FsmCase(config)
+    guards = [
+        guard("*", _WITHOUT_HOOKS, "first wildcard"),
+        *ring_of_guards(_RING),
+        guard(_WITHOUT_HOOKS, _RING[0], "guard 4"),
+        guard("*", _WITHOUT_HOOKS, "last wildcard"),
+    ]
+    case.machine = case.build([*hooked_states(_RING), {"name": _WITHOUT_HOOKS}], guards)
+    case.move(case.start(case.machine), "nothing")
+    return case
+
+
+def _build_other(case: FsmCase) -> str:
+    """It shares one state's name with the first machine, and no hook."""
+    states = (_FOREIGN, _RING[1])
+    return case.build(hooked_states(states, "other "), ring_of_guards(states, "other "))
+
+
+def _build_twin(case: FsmCase) -> str:
+    case.require({"op": "twin", "machine": (twin := case.new_name("machine")), "of": case.machine})
+    return twin
+
+
+def _other(case: FsmCase) -> str:
+    if not case.other:
+        case.other = case.start(_build_other(case))
+        case.send(case.listening(case.other))
+    return case.other
+
+
+def _twin(case: FsmCase) -> str:
+    """Two states ahead, so that its next transition uses other hooks."""
+    if not case.twin:
+        case.twin = case.start(_build_twin(case))
+        case.move(case.twin, "guard")
+    return case.twin
+
+
+# On the machine itself
+
+
+def go(steps: int, case: FsmCase) -> list[Command]:
+    """Round the ring, counting from the state in which the outer call begins."""
+    to = case.current(case.machine)
+    for _ in range(steps):
+        to = case.state_after(case.machine, to)
+    return [case.go(case.machine, to)]
+
+
+def go_to(state: str, case: FsmCase) -> list[Command]:
+    return [case.go(case.machine, state)]
+
+
+def go_with_other_context(case: FsmCase) -> list[Command]:
+    return [each | {"context": case.context("")} for each in go(2, case)]
+
+
+def listen(case: FsmCase) -> list[Command]:
+    listening = case.listening(case.machine)
+    case.handles.append(listening["handle"])
+    return [listening]
+
+
+def release(case: FsmCase) -> list[Command]:
+    """The oldest listener that events have added."""
+    return [{"op": "release", "handle": case.handles.pop(0) if case.handles else case.listen(case.machine)}]
+
+
+def release_among_others(at: int, case: FsmCase) -> list[Command]:
+    """One of three, and then the one before it."""
+    handles = [case.listen(case.machine) for _ in range(3)]
+    return [{"op": "release", "handle": handles[index]} for index in (at, at - 1)]
+
+
+def listen_and_release(times: int, case: FsmCase) -> list[Command]:
+    return [*listen(case), *[{"op": "release", "handle": case.handles.pop()}] * times]
+
+
+def listen_again(case: FsmCase) -> list[Command]:
+    """With a function that has been released."""
+    listening, releasing = listen_and_release(1, case)
+    return [listening, releasing, case.listening(case.machine, listening["hook"])]
+
+
+def release_itself(case: FsmCase) -> list[Command]:
+    handle, case.own_handle = case.own_handle, ""
+    if not handle:
+        raise LeftOutError
+    return [{"op": "release", "handle": handle}]
+
+
+def release_itself_among_others(case: FsmCase) -> list[Command]:
+    """So does the listener after it, and a third stays."""
+    second = case.listen(case.machine)
+    case.script(case.model.handles[second].hook, [{"op": "release", "handle": second}], once=True)
+    case.listen(case.machine)
+    return release_itself(case)
+
+
+def throw(case: FsmCase) -> list[Command]:
+    return [{"op": "throw", "tag": case.new_name("error")}]
+
+
+# On other machines
+
+
+def move_other(cause: str, case: FsmCase) -> list[Command]:
+    return [case.causing(_other(case), cause)]
+
+
+def move_twin(cause: str, case: FsmCase) -> list[Command]:
+    return [case.causing(_twin(case), cause)]
+
+
+def start_other(case: FsmCase) -> list[Command]:
+    case.other = _build_other(case)
+    return [case.starting(case.other)]
+
+
+def start_twin(case: FsmCase) -> list[Command]:
+    case.twin = _build_twin(case)
+    case.read_everything()
+    return [case.starting(case.twin)]
+
+
+def release_on_other(case: FsmCase) -> list[Command]:
+    return [{"op": "release", "handle": case.listen(_other(case))}]
+
+
+def go_to_foreign_state(case: FsmCase) -> list[Command]:
+    _other(case)
+    return go_to(_FOREIGN, case)
+
+
+# Only at top level
+
+
+def transition(cause: str, case: FsmCase) -> list[Command]:
+    if "update" not in case.model.machines[case.machine].definition.states[case.current(case.machine)]:
+        case.move(case.machine, "guard")
+    return [case.causing(case.machine, cause)]
+
+
+def update(dt: float, case: FsmCase) -> list[Command]:
+    return [case.update(case.machine, dt)]
+
+
+def return_name(name: str | None, case: FsmCase) -> list[Command]:
+    """By default, that of the current state."""
+    transition("nothing", case)
+    return [case.causing(case.machine, "return", name or case.current(case.machine))]
+
+
+def pass_guards(hooks: tuple[str, ...], own: bool, case: FsmCase) -> list[Command]:
+    if case.current(case.machine) == _WITHOUT_HOOKS:
+        case.move(case.machine, "guard")
+    for hook in hooks:
+        case.script(hook, returns=True, once=True)
+    return transition("guard" if own else "nothing", case)
+
+
+def return_name_while_guard_passes(case: FsmCase) -> list[Command]:
+    transition("guard", case)
+    return return_name(_WITHOUT_HOOKS, case)
+
+
+def pass_guard_to_current(case: FsmCase) -> list[Command]:
+    case.require(*pass_guards(("first wildcard",), False, case))
+    case.script("first wildcard", returns=True, once=True)
+    return [case.causing(case.machine, "guard")]
+
+
+def build_wrongly(part: str, name: str, case: FsmCase) -> list[Command]:
+    """With the states of the first machine, and a right guard before the wrong one."""
+    building = case.building(hooked_states(_RING), ring_of_guards(_RING))
+    if part == "initial":
+        return [building | {"initial": name}]
+    guards = building.get("transitions", [])
+    return [building | {"transitions": [*guards[1:], guard("*", _RING[0], "guard 1") | {part: name}]}]
+
+
+def move_to_new_machine(in_start: Action | None, case: FsmCase) -> list[Command]:
+    """Later events happen to a twin. It has a listener before its start, or its `enter` does something."""
+    case.twin, case.machine, case.handles = case.machine, _build_twin(case), []
+    if in_start:
+        enter = case.hook_of(case.machine, case.current(case.machine), "enter")
+        case.script(enter, in_start(case), once=True)
+    else:
+        case.require(*listen(case))
+    return [case.starting(case.machine)]
+
+
+_ACTIONS: dict[str, Action] = {
+    "go to the old state": partial(go, 0),
+    "go to the new state": partial(go, 1),
+    "go to a third state": partial(go, 2),
+    "go to the state without hooks": partial(go_to, _WITHOUT_HOOKS),
+    "go with another context": go_with_other_context,
+    "go to unknown": partial(go_to, names.UNKNOWN),
+    "go to foreign": go_to_foreign_state,
+    "read": FsmCase.reads_for_a_script,
+    "listen": listen,
+    "release": release,
+    "release first of three": partial(release_among_others, 0),
+    "release second of three": partial(release_among_others, 1),
+    "listen and release": partial(listen_and_release, 1),
+    "release twice": partial(listen_and_release, 2),
+    "listen again": listen_again,
+    **{f"move other by {cause}": partial(move_other, cause) for cause in CAUSES},
+    "update other": partial(move_other, "nothing"),
+    "move twin by go": partial(move_twin, "go"),
+    "update twin": partial(move_twin, "nothing"),
+    "start other": start_other,
+    "start twin": start_twin,
+    "release on other": release_on_other,
+}
+_ONLY_IN_LISTENERS: dict[str, Action] = {
+    "release itself": release_itself,
+    "release itself among others": release_itself_among_others,
+}
+_ONLY_AT_TOP_LEVEL: dict[str, Action] = {
+    "update": partial(transition, "nothing"),
+    **{f"update by {dt:g}": partial(update, dt) for dt in (0.0, 61.0, 4096 + 1 / 64, 70000.0)},
+    "return the new state": partial(transition, "return"),
+    "return the old state": partial(return_name, None),
+    "return the first state": partial(return_name, _RING[0]),
+    "return the state without hooks": partial(return_name, _WITHOUT_HOOKS),
+    "return unknown": partial(return_name, names.UNKNOWN),
+    "return while a guard passes": return_name_while_guard_passes,
+    "pass a guard": partial(transition, "guard"),
+    "pass the last wildcard": partial(pass_guards, ("last wildcard",), False),
+    "pass a guard and the first wildcard": partial(pass_guards, ("first wildcard",), True),
+    "pass a guard and the last wildcard": partial(pass_guards, ("last wildcard",), True),
+    "pass a guard to the current state": pass_guard_to_current,
+    **{
+        f"build with {name} as {part}": partial(build_wrongly, part, name)
+        for part in ("initial", "to", "from")
+        for name in (names.UNKNOWN, "*")
+    },
+    "new machine with a listener": partial(move_to_new_machine, None),
+    "start: go": partial(move_to_new_machine, partial(go, 1)),
+    "start: read": partial(move_to_new_machine, FsmCase.reads_for_a_script),
+    "start: throw": partial(move_to_new_machine, throw),
+}
+_PLACES = [
+    Place("update", "nothing"),
+    *(Place(hook, "guard") for hook in ("update", "guard", "exit", "enter", "listener")),
+    *(Place(hook, "go") for hook in ("exit", "enter", "listener")),
+    *(Place(hook, "return") for hook in ("update", "exit", "enter", "listener")),
+]
+
+
+def _events() -> Iterator[Event[FsmCase]]:
+    for name, action in (_ONLY_AT_TOP_LEVEL | _ACTIONS).items():
+        yield Event(name, partial(FsmCase.do, action=action))
+    for place in _PLACES:
+        where = f"{place.hook} by {place.cause}"
+        actions = {"throw": throw} | _ACTIONS | (_ONLY_IN_LISTENERS if place.hook == "listener" else {})
+        for name, action in actions.items():
+            yield Event(f"{where}: {name}", partial(FsmCase.schedule, place=place, action=action))
+        # Only `update` and guards have a say. False is left out: it is how some languages fail.
+        for value in (True, _WITHOUT_HOOKS) if place.hook not in ("update", "guard") else ():
+            returning = partial(FsmCase.schedule, place=place, action=lambda case: [], returns=value)
+            yield Event(f"{where}: return {value}", returning)
+
+
+EVENTS = in_order_of(
+    [
+        "go to the new state",
+        "pass a guard",
+        "return the new state",
+        "go to unknown",
+        "return unknown",
+        "go to the old state",
+        "enter by guard: go to a third state",
+        "listen",
+        "update by 0",
+        "go to the state without hooks",
+        "start twin",
+        "enter by guard: start other",
+        "listen and release",
+        "listener by go: release itself",
+        "exit by guard: move other by go",
+        "update",
+        "pass the last wildcard",
+        "enter by go: go to the old state",
+        "enter by return: go to a third state",
+        "exit by guard: go to a third state",
+        "listener by guard: go to a third state",
+        "update by guard: go to a third state",
+        "exit by guard: throw",
+        "enter by guard: throw",
+        "update by guard: move other by return",
+        "guard by guard: move other by guard",
+        "enter by guard: move twin by go",
+        "listener by guard: move other by go",
+        "enter by guard: read",
+        "update by guard: listen",
+        "release",
+        "build with nowhere as to",
+        "move twin by go",
+        "return the old state",
+        "listener by guard: throw",
+        "listener by guard: release",
+    ],
+    list(_events()),
+)

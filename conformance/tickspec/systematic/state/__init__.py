@@ -1,0 +1,1 @@
+"""The enumerated cases of world states."""

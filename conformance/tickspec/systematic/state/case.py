@@ -1,0 +1,264 @@
+"""An enumerated case of world states: its tokens and world, the places of a frame, and the probe."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from tickspec.model.case_builder import GeneratorConfig, command
+from tickspec.model.state.commands import StateModel
+from tickspec.model.state.schedule import INPUT, TRANSFORMS, TRANSITIONS
+from tickspec.protocol import Command
+from tickspec.systematic.case import EnumeratedCase, LeftOutError, Script
+
+EDGES = ("exit", "enter")
+BEFORE, AFTER = "system before", "system after"
+_SYSTEMS = (INPUT, BEFORE, TRANSITIONS, AFTER, TRANSFORMS)
+
+Action = Callable[["StateCase"], list[Command]]
+"""Sends whatever must be there first, and gives the commands to be made in the event's place."""
+
+
+@dataclass(frozen=True)
+class Place:
+    """A system, or a callback of the first or the second token."""
+
+    system: str = TRANSITIONS
+    token: int = 0
+    edge: str = "exit"
+    reentry: bool = False
+    in_other_world: bool = False
+
+    @property
+    def moment(self) -> tuple[int, int, int]:
+        """When it runs, within a frame."""
+        return _SYSTEMS.index(self.system), self.token, EDGES.index(self.edge)
+
+
+@dataclass(frozen=True, slots=True)
+class Transition:
+    world: str
+    token: str
+    old: str
+    new: str
+
+    def request(self, variant: str | None = None, *, force: bool = False) -> Command:
+        wanted = self.new if variant is None else variant
+        request: Command = {"op": "request", "world": self.world, "state": self.token, "variant": wanted}
+        return request | {"force": True} if force else request
+
+    def key(self, edge: str) -> dict[str, str]:
+        return {"state": self.token, "variant": self.old if edge == "exit" else self.new, "edge": edge}
+
+    def scope(self, entity: str, edge: str) -> Command:
+        return {"op": "scope", "world": self.world, "entity": entity, **self.key(edge)}
+
+    def reversed(self) -> "Transition":
+        return Transition(self.world, self.token, self.new, self.old)
+
+
+class StateCase(EnumeratedCase[StateModel]):
+    OPEN_IN_HOOKS = frozenset({"pending"})
+
+    def __init__(self, config: GeneratorConfig, tokens: Mapping[str, Sequence[str]]) -> None:
+        super().__init__(StateModel, config)
+        self.variants: dict[str, Sequence[str]] = {}
+        """For each token, the variants that events use. It goes to and fro between the first two."""
+        for token, variants in tokens.items():
+            self.define(token, variants)
+        self.tokens = list(self.variants)[:2]
+        """The two that events use, in the order of their definition."""
+        self.disposers: dict[str, str] = {}
+        self.world = self.add_world()
+        self.entities: list[str] = []
+        self.handles: list[str] = []
+        self.own_handle = ""
+        """Of the callback whose script is being written."""
+        self._other_world = ""
+        self._callbacks: dict[tuple[str, ...], tuple[str, str]] = {}
+        self._place: Place | None = None
+        self._scheduled: dict[str, Script] = {}
+        self._moments: dict[str, tuple[int, int, int]] = {}
+
+    # Making things
+
+    def define(self, token: str, variants: Sequence[str]) -> bool:
+        allowed = list(variants[: self.model.limit("variants")])
+        if defined := self.send({"op": "define", "state": token, "variants": allowed}):
+            self.variants[token] = allowed
+        return defined
+
+    def add_world(self, *, installed: bool = True, counted: bool = False) -> str:
+        """A world that is `counted` before the install can have its footprint compared after disposal."""
+        world = self.new_name("world")
+        self.require({"op": "world", "world": world})
+        if counted:
+            # A host may register things of its own at its first spawn or frame.
+            self.send({"op": "despawn", "world": world, "entity": self.spawn(world)})
+            self.send({"op": "frame", "world": world})
+            self.send({"op": "footprint", "world": world})
+        if installed:
+            self.install(world)
+        return world
+
+    def install(self, world: str) -> None:
+        self.disposers[world] = self.new_name("plugin")
+        self.require({"op": "install", "world": world, "handle": self.disposers[world]})
+
+    def disposal(self, world: str) -> list[Command]:
+        """With the despawns that must come first."""
+        scoped = [n for n, e in self.model.entities.items() if e.world == world and e.alive and e.scopes]
+        despawns = [{"op": "despawn", "world": world, "entity": entity} for entity in scoped]
+        return [*despawns, {"op": "release", "handle": self.disposers[world]}]
+
+    def move_to(self, world: str) -> None:
+        """Later events happen in this world, and the one that they used becomes the other."""
+        left = self.model.worlds[self.world]
+        self.world, self._other_world, self.entities = world, left.name if left.installed else "", []
+
+    def other_world(self) -> str:
+        if not self._other_world or not self.model.worlds[self._other_world].installed:
+            self._other_world = self.add_world()
+        return self._other_world
+
+    def spawn(self, world: str) -> str:
+        entity = self.new_name("entity")
+        self.send({"op": "spawn", "world": world, "entity": entity})
+        return entity
+
+    def spawn_scoped(self, transition: Transition, edge: str) -> str:
+        entity = self.spawn(transition.world)
+        self.send(transition.scope(entity, edge))
+        return entity
+
+    def subscription(self, transition: Transition, edge: str, hook: str = "") -> Command:
+        hook = hook or self.script(self.new_name("callback"))
+        return {"op": "subscribe", **transition.key(edge), "hook": hook, "handle": self.new_name("handle")}
+
+    def subscribe(self, transition: Transition, edge: str, hook: str = "") -> str:
+        subscription = self.subscription(transition, edge, hook)
+        self.send(subscription)
+        return str(subscription["handle"])
+
+    def add_system(self, name: str) -> str:
+        """Unless it is there. Gives its hook."""
+        systems, hook = self.model.worlds[self.world].systems, f"{name} in {self.world}"
+        if name not in systems:
+            there = [each for each in _SYSTEMS if each in systems or each in (name, TRANSITIONS)]
+            # The plugin must order itself against an anchor without being told.
+            told = [each for each in there if each != TRANSITIONS or name in (BEFORE, AFTER)]
+            at = told.index(name)
+            order = {"before": told[:at:-1], "after": told[:at]}
+            self.require(command("system", world=self.world, system=name, hook=self.script(hook), **order))
+        return hook
+
+    # Transitions
+
+    def next_transition(self, index: int, world: str = "") -> Transition:
+        """The one that is requested of the first or second token, or else the usual one."""
+        world = world or self.world
+        if index >= len(self.tokens) or not self.model.worlds[world].installed:
+            raise LeftOutError
+        token = self.tokens[index]
+        old, request = self.model.worlds[world].slots[token].current, self._request_for(index, world)
+        if request and (request[0] != old or request[1]):
+            return Transition(world, token, old, request[0])
+        return Transition(world, token, old, next((v for v in self.variants[token] if v != old), old))
+
+    def running_transition(self, index: int) -> Transition:
+        """For an action in a hook, that transition is made in the hook's own frame."""
+        transition = self.next_transition(index)
+        if self._place and not self._place.in_other_world and not self._request_for(index, self.world):
+            self.require(transition.request())
+        return transition
+
+    def _request_for(self, index: int, world: str) -> tuple[str, bool] | None:
+        """The request that the coming frame will find when it gets to the token."""
+        token = self.tokens[index]
+        request = self.model.worlds[world].slots[token].request
+        for hook, script in self._scheduled.items():
+            for each in script.do if self._moments[hook] < Place(token=index).moment else ():
+                is_ours = each["op"] == "request" and (each["world"], each["state"]) == (world, token)
+                if is_ours and each["variant"] in self.model.tokens[token]:
+                    request = each["variant"], bool(each.get("force"))
+        return request
+
+    def frame(self, world: str = "") -> Command:
+        return {"op": "frame", "world": world or self.world}
+
+    def perform(self, *transitions: Transition) -> None:
+        for transition in transitions:
+            self.send(transition.request(force=transition.old == transition.new))
+        self.builder.send_clearing_hooks(self.frame(transitions[0].world))
+
+    # Events
+
+    def do(self, action: Action) -> None:
+        self.run_scheduled()
+        self.require(*action(self))
+
+    def schedule(self, place: Place, action: Action, returns: object = None) -> None:
+        """In the frame of the events before it, if that gets to its place after theirs. Else in the next."""
+        last = self._place
+        if last and (
+            place.moment < last.moment
+            or place.in_other_world != last.in_other_world
+            or any(script.throws for script in self._scheduled.values())
+        ):
+            self.run_scheduled()
+        hook = self._callback_at(place) if place.system == TRANSITIONS else self.add_system(place.system)
+        self._place, self._moments[hook] = place, place.moment
+        script = self._scheduled.setdefault(hook, Script([]))
+        script.do += action(self)
+        script.returns = returns
+
+    def _callback_at(self, place: Place) -> str:
+        world = self.other_world() if place.in_other_world else self.world
+        if self._request_for_another_transition(place, world):
+            self.run_scheduled() if self._place else self.require(self.frame(world))
+        transition = self.next_transition(place.token, world)
+        if self._request_for_another_transition(place, world) or not self._request_for(place.token, world):
+            if place.reentry:
+                transition = Transition(world, transition.token, transition.old, transition.old)
+            self.require(transition.request(force=place.reentry))
+        key = tuple(transition.key(place.edge).values())
+        if key not in self._callbacks or self.model.handles[self._callbacks[key][1]].released:
+            self.require(subscription := self.subscription(transition, place.edge))
+            self._callbacks[key] = subscription["hook"], subscription["handle"]
+        hook, self.own_handle = self._callbacks[key]
+        return hook
+
+    def _request_for_another_transition(self, place: Place, world: str) -> bool:
+        old = self.next_transition(place.token, world).old
+        request = self._request_for(place.token, world)
+        return request is not None and (request != (old, True) if place.reentry else request == (old, False))
+
+    def run_scheduled(self) -> None:
+        if place := self._place:
+            scripts = self._scheduled
+            self.drop_scheduled()
+            self.run_scripts(scripts, self.frame(self._other_world if place.in_other_world else self.world))
+
+    def drop_scheduled(self) -> None:
+        self._place, self._scheduled, self.own_handle = None, {}, ""
+
+    def probe(self, *, full: bool) -> None:
+        self.read_everything(full=full)
+        worlds = [name for name, world in self.model.worlds.items() if world.installed][-2:]
+        for world in worlds:
+            self.builder.send_clearing_hooks(self.frame(world))
+        if self.tokens and self.world in worlds:
+            self._use_every_token(worlds)
+        self.read_everything()
+        if full and self.world in worlds and all(map(self.send, self.disposal(self.world))):
+            self.send(self.frame())
+            self.read_everything()
+
+    def _use_every_token(self, worlds: list[str]) -> None:
+        for world in worlds:
+            transitions = [self.next_transition(index, world) for index in range(len(self.tokens))]
+            if world == self.world:
+                self.spawn_scoped(transitions[0], "enter")
+            self.perform(*transitions)
+        first = self.next_transition(0)
+        self.perform(first)
+        self.perform(Transition(first.world, first.token, first.new, first.new))
+        self.builder.send_clearing_hooks(self.frame())
