@@ -1,5 +1,7 @@
 """The verdict says when a check was less than whole, and why."""
 
+import re
+
 import pytest
 
 from tests.verdicts.simulated import (
@@ -45,11 +47,19 @@ def test_what_is_not_checked_in_full_conforms_in_part_and_fails_on_request(hello
     assert "which --require-all forbids" in verdict_line(required)
 
 
+def test_the_report_says_what_the_systematic_cases_covered():
+    report = check(Simulated(), only="systematic", seed=3)
+    assert (report.verdict, report.totals.seeded_cases) == ("conforms", 0)
+    assert report.totals.systematic_cases > 0
+    assert re.search(r"^Covered of fsm: .*every ordered pair of \d+", shown(report), re.MULTILINE)
+
+
 def test_a_search_with_few_cases_conforms_in_part():
     report = check(Simulated(capabilities=["fsm", "throw", "fsm.reentrant"]), only="seeded")
     assert "fewer cases without `reset`" in verdict_line(report)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("factory", "lacks", "rule"),
     [(machines(), ["listen", "snapshot", "reread"], "fsm.on-change"), (worlds(), ["previous"], None)],
@@ -99,6 +109,7 @@ def slow_with_many_states(session, commands):
         hang()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("settings", "title", "limits"),
     [
@@ -109,10 +120,10 @@ def slow_with_many_states(session, commands):
     ids=["states", "variants", "slow"],
 )
 def test_a_failure_that_needs_a_size_names_the_limit_that_makes_it_pass(settings, title, limits):
-    report = check(Simulated(**settings), only="seeded")
+    report = check(Simulated(**settings), only="systematic")
     assert (len(report.failures), report.problem) == (1, "")
     ((key, amount),) = limits.items()
     assert title in shown(report)
     assert f'"limits": {{"{key}": {amount}}}' in shown(report)
-    limited = check(Simulated(**settings, limits=limits), only="seeded")
+    limited = check(Simulated(**settings, limits=limits), only="systematic")
     assert (limited.verdict, limited.gaps) == ("conforms", [f"limited to {amount} {key}"])

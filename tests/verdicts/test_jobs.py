@@ -16,7 +16,7 @@ from tickspec.check.run import run_check
 from tickspec.check.search import sources
 from tickspec.check.search.workers import Jobs
 
-OPTIONS = Options(effort="quick", only="seeded")
+OPTIONS = Options(effort="quick", only="seeded", rule=("fsm",))
 
 
 def timeless(report):

@@ -49,7 +49,10 @@ class RunOutcome:
 
 
 def run_to_the_end(session: Session, totals: Totals, work: Callable[[CaseRunner], None]) -> RunOutcome:
-    outcome, began = RunOutcome(BackendInfo(command=session.command), totals), time.perf_counter()
+    outcome, began = (
+        RunOutcome(BackendInfo(command=session.command, listen=session.address), totals),
+        time.perf_counter(),
+    )
     pace, runner = gc.get_threshold(), None
     gc.set_threshold(ALLOCATIONS_A_COLLECTION)
     try:
@@ -85,6 +88,7 @@ def _backend_info(runner: CaseRunner) -> BackendInfo:
         tuple(sorted(greeting.lacks)),
         dict(greeting.limits),
         runner.session.command,
+        runner.session.address,
     )
 
 

@@ -38,6 +38,8 @@ class BackendInfo(msgspec.Struct, frozen=True):
     limits: dict[str, int] = {}
     command: tuple[str, ...] = ()
     """Empty where the kit did not start a program."""
+    listen: str = ""
+    """The address that `--listen` was given."""
 
 
 class RuleResult(msgspec.Struct, frozen=True):

@@ -16,7 +16,9 @@ def _choice(*names: str) -> click.Choice[str]:
 @click.option(
     "--rule", multiple=True, metavar="PREFIX", help="Check only rules whose id starts so. Repeatable."
 )
-@click.option("--only", type=_choice("scenarios", "seeded", "hypothesis"), help="Use one source of cases.")
+@click.option(
+    "--only", type=_choice("scenarios", "systematic", "seeded", "hypothesis"), help="Use one source of cases."
+)
 @click.option(
     "--seed", type=click.IntRange(-(2**53), 2**53), metavar="N", help="Of generated cases.  [default: 0]"
 )

@@ -14,7 +14,7 @@ from tickspec.protocol import Command
 from tickspec.spec.catalogue import load_rules
 
 # To the models, every name in a written scenario is an odd one.
-_ABOUT_NAMES = frozenset({"define.any-text", "callback.no-alias", "fsm.any-text"})
+ABOUT_NAMES = frozenset({"define.any-text", "callback.no-alias", "fsm.any-text"})
 
 
 def rules_met(rule: str, commands: list[Command], model: type[Model]) -> frozenset[str]:
@@ -28,8 +28,8 @@ def trace_back(failure: Failure, runner: CaseRunner, model: type[Model], blame: 
     if found is None:
         return Evidence(failure, rules_met(own, failure.commands, model))
     predictions = found.builder.predictions
-    if own not in _ABOUT_NAMES:
-        predictions[:] = [replace(each, rules=each.rules - _ABOUT_NAMES) for each in predictions]
+    if own not in ABOUT_NAMES:
+        predictions[:] = [replace(each, rules=each.rules - ABOUT_NAMES) for each in predictions]
     through, at_the_end = _rules_of(predictions) | {own}, _rules_of(predictions[-1:])
     return Evidence(failure, through, at_the_end, suspect=found.rule(blame))
 
@@ -79,4 +79,4 @@ def _readings(commands: list[Command]) -> Iterator[Command]:
 
 
 def _rules_of(predictions: list[Prediction]) -> frozenset[str]:
-    return frozenset().union(*(each.rules | each.details for each in predictions)) - _ABOUT_NAMES
+    return frozenset().union(*(each.rules | each.details for each in predictions)) - ABOUT_NAMES

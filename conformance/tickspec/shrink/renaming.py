@@ -1,7 +1,7 @@
 """Finds and replaces the names in a case."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Sequence
 
 from tickspec.model import names
 from tickspec.protocol import Command
@@ -39,13 +39,13 @@ def odd_names(commands: list[Command]) -> set[str]:
     return {name for kind in _PLAIN for name in names_of(commands, kind) if names.is_odd(name)}
 
 
-def with_plain_names(commands: list[Command], odd: Set[str]) -> list[Command]:
+def with_plain_names(commands: list[Command], odd: Sequence[str]) -> list[Command]:
     """With those names replaced by ones that no generator uses."""
-    numbers = {name: 999 - place for place, name in enumerate(sorted(odd))}
+    numbers = {name: 999 - place for place, name in enumerate(odd)}
     changes = {
         kind: {name: numbered(n) for name, n in numbers.items()} for kind, (_, numbered) in _PLAIN.items()
     }
-    return renamed(commands, changes) if odd else commands
+    return renamed(commands, changes)
 
 
 def _plain_names(kind: str, count: int) -> list[str]:

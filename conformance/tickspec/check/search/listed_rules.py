@@ -4,100 +4,117 @@ The cases are the same at every seed and effort. So the failures that `--write-e
 later run finds, until the implementation changes.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterator, Set
 from dataclasses import replace
 
 from tickspec.backends.case_runner import CaseRunner
-from tickspec.check.expected import entry_for
+from tickspec.check.budget import systematic_cases
+from tickspec.check.expected import Entry, entry_for
+from tickspec.check.probes import allowed_for
 from tickspec.check.results import RunResults
 from tickspec.check.search.investigation import Investigator
 from tickspec.diagnose.blame import rules_used
-from tickspec.diagnose.finding import examine
+from tickspec.diagnose.finding import Finding, examine
+from tickspec.diagnose.scenario_causes import ABOUT_NAMES
 from tickspec.diagnose.symptoms import outline_of
-from tickspec.model.base import AllowedBehaviour
-from tickspec.model.case_builder import GeneratorConfig, predict
-from tickspec.protocol import Command
+from tickspec.model.base import Model
+from tickspec.model.case_builder import CaseBuilder, GeneratorConfig, predict
 from tickspec.shrink.renaming import with_plain_names
 from tickspec.spec.catalogue import load_rules
 from tickspec.systems import SystemDescription
 
-_SEED = 0
-_CASES = 240
-_ISOLATED_CASES = 10
-_LONGEST_CASE = 400
-_MOST_SHRUNK_A_RULE = 12
+# A case of names goes through all of these, so they cannot be searched one by one.
+_SHOWN_BY_NAMES = ABOUT_NAMES | {"callback.labels"}
+_MOST_FAILURES_A_CASE = 10
+_MOST_SHRUNK_A_PASS = 60
 
 
-def search_listed_rules(
-    system: SystemDescription, config: Callable[[], GeneratorConfig], runner: CaseRunner, results: RunResults
-) -> None:
-    """`config` gives what the main search would avoid by now."""
-    advisories = frozenset(rule.id for rule in load_rules().values() if rule.level == "SHOULD")
-    searched: set[str] = set()
-    cases: list[list[Command]] = []
-    while waiting := _listed_musts(system, results) - searched:
-        now, rule = config(), min(waiting)
-        searched.add(rule)
-        musts_only = replace(now.allowed, failed=advisories | results.uncheckable, situations=frozenset())
-        cases = cases or _fixed_cases(system, replace(now, allowed=musts_only), isolated=runner.isolated)
-        avoided = musts_only.failed | now.allowed.failed | results.expected.rules
-        _search(rule, cases, replace(musts_only, failed=avoided - {rule}), system, runner, results)
+class ListedRuleSearch:
+    def __init__(
+        self, system: SystemDescription, config: GeneratorConfig, runner: CaseRunner, results: RunResults
+    ) -> None:
+        """`config` is the main search's, with what that avoids."""
+        self._system, self._runner, self._results = system, runner, results
+        self._investigator = Investigator(system, runner, results)
+        advisories = {rule.id for rule in load_rules().values() if rule.level == "SHOULD"}
+        avoided = config.allowed.failed | results.expected.rules | advisories
+        self._config = replace(
+            config, allowed=replace(config.allowed, failed=avoided, situations=frozenset())
+        )
+        self._without_names: dict[object, Entry] = {}
+        """By its outline, each failure that needs no odd name. Another like it is not shrunk."""
+        self._shrinks_left = 0
 
+    def run(self) -> None:
+        listed = self._listed_musts()
+        for rule in sorted(listed - ABOUT_NAMES):
+            self._search("depth 1", {rule})
+        if listed & _SHOWN_BY_NAMES:
+            self._search("names", _SHOWN_BY_NAMES - self._crashing - self._results.uncheckable)
 
-def _listed_musts(system: SystemDescription, results: RunResults) -> set[str]:
-    """Not those that crash, since each crash costs a process, nor those that only a size makes fail."""
-    failures = [each.failure for each in results.evidence]
-    failed = {each.rule for each in failures if not each.size}
-    failed -= {each.rule for each in failures if "breakdown" in each.got}
-    entries = results.expected.entries
-    listed = {each.rule for each in entries if each.source in ("scenario", "generated")}
-    listed -= {each.rule for each in entries if not each.source}
-    rules = (load_rules()[rule] for rule in (failed if results.exhaustive else failed & listed))
-    return {
-        each.id
-        for each in rules
-        if (each.level, each.system) == ("MUST", system.name) and results.selects(each.id)
-    }
+    @property
+    def _crashing(self) -> set[str]:
+        return {each.failure.rule for each in self._results.evidence if "breakdown" in each.failure.got}
 
+    def _listed_musts(self) -> set[str]:
+        """Not those that crash, since each crash costs a process, nor those that only a size makes fail."""
+        results = self._results
+        listed = {each.failure.rule for each in results.evidence if not each.failure.size} - self._crashing
+        if not results.exhaustive:
+            entries = results.expected.entries
+            listed &= {each.rule for each in entries if each.source in ("scenario", "generated")}
+            listed -= {each.rule for each in entries if not each.source}
+        rules = (load_rules()[rule] for rule in listed if results.selects(rule))
+        return {rule.id for rule in rules if (rule.level, rule.system) == ("MUST", self._system.name)}
 
-def _fixed_cases(
-    system: SystemDescription, config: GeneratorConfig, *, isolated: bool
-) -> list[list[Command]]:
-    numbers = range(_ISOLATED_CASES if isolated else _CASES)
-    cases = (system.seeded_case(config, _SEED, number, few=True).commands for number in numbers)
-    return [case for case in cases if len(case) <= _LONGEST_CASE]
+    def _search(self, kind: str, rules: Set[str]) -> None:
+        allowed = replace(self._config.allowed, failed=self._config.allowed.failed - rules)
+        self._shrinks_left, breakdowns = _MOST_SHRUNK_A_PASS, self._runner.breakdowns
+        for builder in self._cases(kind, replace(self._config, allowed=allowed)):
+            if self._results.has_enough or self._runner.breakdowns > breakdowns:
+                return
+            if not rules.isdisjoint(rules_used(builder)):
+                self._results.totals.count_case("systematic")
+                self._judge_to_the_end(builder)
 
+    def _cases(self, kind: str, config: GeneratorConfig) -> Iterator[CaseBuilder[Model]]:
+        runner = self._runner
+        cases = systematic_cases(
+            self._system, allowed_for(runner.greeting), "normal", isolated=runner.isolated
+        )
+        return (
+            cases.build(number, config)
+            for number in range(len(cases))
+            if cases.locate(number)[0].kind == kind
+        )
 
-def _search(
-    rule: str,
-    cases: list[list[Command]],
-    allowed: AllowedBehaviour,
-    system: SystemDescription,
-    runner: CaseRunner,
-    results: RunResults,
-) -> None:
-    """Names that a failure needs are replaced from then on. One that needs none is known by its outline."""
-    investigator = Investigator(system, runner, results)
-    failing_names: set[str] = set()
-    outlines: set[object] = set()
-    shrunk = 0
-    for commands in cases:
-        if shrunk >= _MOST_SHRUNK_A_RULE or results.has_enough:
-            return
-        builder = predict(system.model, allowed, with_plain_names(commands, failing_names))
-        if rule not in rules_used(builder):
-            continue
-        results.totals.count_case("seeded")
-        finding = examine(builder, runner.run(builder.commands), allowed.failed)
-        if finding is None or not finding.breaks_a_must or outline_of(finding) in outlines:
-            continue
-        shrunk += 1
-        evidence = investigator.investigate(finding, "seeded")
+    def _judge_to_the_end(self, builder: CaseBuilder[Model]) -> None:
+        """After each failure, go on without the odd names that it needs, or else without its last command."""
+        allowed = builder.model.allowed
+        replaced: list[str] = []
+        for _ in range(_MOST_FAILURES_A_CASE):
+            finding = examine(builder, self._runner.run(builder.commands), allowed.failed)
+            entry = finding and finding.breaks_a_must and self._record(finding)
+            if not (finding and entry) or finding.attempt.breakdown:
+                return
+            failing = finding.commands[-1]
+            if entry.names:
+                replaced += entry.names
+                commands = with_plain_names(builder.commands, replaced)
+            else:
+                commands = [each for each in builder.commands if each != failing]
+            builder = predict(self._system.model, allowed, commands)
+
+    def _record(self, finding: Finding) -> Entry | None:
+        """None once too many have been shrunk."""
+        outline, results = outline_of(finding), self._results
+        if outline in self._without_names or not self._shrinks_left:
+            return self._without_names.get(outline)
+        self._shrinks_left -= 1
+        evidence = self._investigator.investigate(finding, "systematic")
         entry = entry_for(evidence)
-        failing_names.update(entry.names)
         if not entry.names:
-            outlines.add(outline_of(finding))
+            self._without_names[outline] = entry
         if entry not in map(entry_for, results.evidence):
             results.evidence.append(replace(evidence, is_from_fixed_cases=entry.rule in results.failed))
-        if finding.attempt.breakdown:
-            return
+        return entry

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from math import inf
 
 from tickspec.backends.case_runner import Attempt, CaseRunner
 from tickspec.backends.session import Session
@@ -12,7 +13,7 @@ from tickspec.check.probes import allowed_for, label_separators, probe_footprint
 from tickspec.check.report import Failure, Method, Options
 from tickspec.check.results import RunResults
 from tickspec.check.search.investigation import Investigator
-from tickspec.check.search.listed_rules import search_listed_rules
+from tickspec.check.search.listed_rules import ListedRuleSearch
 from tickspec.check.search.sources import CaseResult, CaseSource, NumberedMethod, result_of
 from tickspec.check.search.workers import Jobs, ResultsFrom, running_cases
 from tickspec.diagnose.failure import Evidence
@@ -27,7 +28,7 @@ from tickspec.systems import ALL_SITUATIONS, SYSTEMS
 Progress = Callable[[int, int], None]
 
 # Hypothesis comes last, so that its version has no say in which cases the others make.
-_METHODS: tuple[Method, ...] = ("seeded", "hypothesis")
+_METHODS: tuple[Method, ...] = ("systematic", "seeded", "hypothesis")
 _MOST_FAILURES = 6
 _MOST_BREAKDOWNS = 12
 # How often failures that look alike must shrink to a known one before the next is taken for that too.
@@ -50,6 +51,9 @@ def search_systems(
     with running_cases(runner, None if only == "hypothesis" or results.has_enough else jobs) as results_from:
         searches = [Search(system, runner, results, results_from) for system in systems]
         for method in (each for each in _METHODS if only in (None, each)):
+            if method == "hypothesis" and only is None:
+                for search in searches:
+                    search.search_listed_rules()
             for place, search in enumerate(searches):
                 search.run(method, partial(_report_share, partial(progress, method), place, len(searches)))
     for search in searches:
@@ -87,6 +91,7 @@ class Search:
         """Cases that were judged only as far as a failure that was known already."""
         self._shrunk_to_known: Counter[object] = Counter()
         self._known: dict[object, Evidence] = {}
+        self._has_failed_a_must = False
 
     @property
     def _config(self) -> GeneratorConfig:
@@ -116,10 +121,8 @@ class Search:
 
     def run(self, method: Method, progress: Progress) -> None:
         try:
-            if method == "seeded":
+            if method in ("systematic", "seeded"):
                 self._run_numbered(method, progress)
-                if not self._is_over:
-                    search_listed_rules(self._system, lambda: self._config, self._runner, self._results)
             else:
                 self._run_hypothesis(progress)
         finally:
@@ -127,6 +130,10 @@ class Search:
             self._results.checked |= {
                 rule for rule in self._met if capabilities.issuperset(rules[rule].needs)
             }
+
+    def search_listed_rules(self) -> None:
+        if not self._is_over:
+            ListedRuleSearch(self._system, self._config, self._runner, self._results).run()
 
     def report_gaps(self) -> None:
         name, results = self._system.name, self._results
@@ -142,12 +149,21 @@ class Search:
             )
 
     def _run_numbered(self, method: NumberedMethod, progress: Progress) -> None:
-        options = self._results.options
+        if self._is_over:
+            return
+        options, runner = self._results.options, self._runner
         source = CaseSource(
-            self._system.name, method, self._config, options.seed, options.effort, self._runner.isolated
+            self._system.name,
+            method,
+            allowed_for(runner.greeting),
+            self._config,
+            options.seed,
+            options.effort,
+            runner.isolated,
         )
-        total, most_work = len(source), source.budget.seeded_work
+        total, most_work = len(source), source.budget.seeded_work if method == "seeded" else inf
         number = work = 0
+        left_out: list[int] = []
 
         def goes_on() -> bool:
             return number < total and work < most_work and not self._is_over
@@ -156,12 +172,18 @@ class Search:
             self._runner.give_up_if_hopeless()
             source = replace(source, config=self._config)
             for result in self._results_from(source, number):
-                progress(max(work, most_work * number // total), most_work)
+                progress(max(number, int(total * work / most_work)), total)
+                left_out += [] if result.commands else [number]
                 number, work = number + 1, work + result.work
                 self._take(result, method)
                 # What has been run beyond this case was made for the old config, and is dropped.
                 if not goes_on() or (result.failed and self._config != source.config):
                     break
+        # A case that ended at a failure has not covered all that it holds.
+        if method == "systematic" and number == total and not self._has_failed_a_must:
+            self._results.covered.append(
+                f"Covered of {source.system}: {source.enumeration.describe(left_out)}."
+            )
 
     def _run_hypothesis(self, progress: Progress) -> None:
         # Importing Hypothesis takes longer than many short runs do.
@@ -230,6 +252,7 @@ class Search:
                 self._shrunk_to_known[outline] += 1
                 evidence = self._known[outline] = known
         self._repeats += not is_news
+        self._has_failed_a_must |= finding.breaks_a_must
         self._failures += (
             finding.breaks_a_must and results.counts_against(evidence) and not results.exhaustive
         )

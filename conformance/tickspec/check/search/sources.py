@@ -1,15 +1,16 @@
 """Numbered cases, which any process can make and run, a block at a time."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from tickspec.backends.case_runner import Attempt, CaseRunner
-from tickspec.check.budget import Budget, budget_for
+from tickspec.check.budget import Budget, budget_for, systematic_cases
 from tickspec.check.report import Effort
 from tickspec.diagnose.finding import examine
 from tickspec.model.base import AllowedBehaviour, Model
 from tickspec.model.case_builder import CaseBuilder, GeneratorConfig
 from tickspec.protocol import Command
+from tickspec.systematic.enumeration import Enumeration
 from tickspec.systems import SYSTEMS
 
 NumberedMethod = Literal["systematic", "seeded"]
@@ -24,7 +25,10 @@ class CaseSource:
 
     system: str
     method: NumberedMethod
+    declared: AllowedBehaviour
+    """What the backend's greeting allows."""
     config: GeneratorConfig
+    """The same, less what has failed."""
     seed: int
     effort: Effort
     isolated: bool
@@ -33,10 +37,16 @@ class CaseSource:
     def budget(self) -> Budget:
         return budget_for(SYSTEMS[self.system], self.effort, isolated=self.isolated)
 
+    @property
+    def enumeration(self) -> Enumeration[Any]:
+        return systematic_cases(SYSTEMS[self.system], self.declared, self.effort, isolated=self.isolated)
+
     def __len__(self) -> int:
-        return self.budget.seeded_cases
+        return len(self.enumeration) if self.method == "systematic" else self.budget.seeded_cases
 
     def case(self, number: int) -> CaseBuilder[Model]:
+        if self.method == "systematic":
+            return self.enumeration.build(number, self.config)
         return SYSTEMS[self.system].seeded_case(self.config, self.seed, number, few=self.budget.few)
 
     def blocks(self, start: int) -> list[range]:
