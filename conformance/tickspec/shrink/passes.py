@@ -15,6 +15,8 @@ T = TypeVar("T")
 Commands = list[Command]
 Simplification = Callable[[Commands], Iterator[Commands]]
 
+# Without an earlier footprint, the model refuses a later one.
+_SPARE_READS = ONLY_READS - {"footprint"}
 _ROLES = ("enter", "update", "exit")
 # Past this length, a case is probably long because its fault needs a size, and most cuts are in vain.
 _SHORT = 48
@@ -82,7 +84,7 @@ def _without_runs(size: int, commands: Commands, stride: int | None = None) -> I
 
 
 def _without_reads(commands: Commands) -> Iterator[Commands]:
-    yield [*(command for command in commands[:-1] if command["op"] not in ONLY_READS), commands[-1]]
+    yield [*(command for command in commands[:-1] if command["op"] not in _SPARE_READS), commands[-1]]
 
 
 def _without_a_kind(commands: Commands) -> Iterator[Commands]:

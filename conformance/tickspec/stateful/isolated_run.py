@@ -1,51 +1,97 @@
-"""Runs a Hypothesis machine so that no profile, database or environment of the user's has a say."""
+"""Runs a machine for `tickspec check`, where no profile, database or folder of the user's has a say."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from hypothesis import HealthCheck, Phase, Verbosity, seed, settings
-from hypothesis.configuration import set_hypothesis_home_dir
+from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
 from hypothesis.stateful import run_state_machine_as_test
 
-from tickspec.model.base import Model
-from tickspec.model.case_builder import CaseBuilder, GeneratorConfig
-from tickspec.stateful.machines import state_machine
+from tickspec.backends.case_runner import Attempt
+from tickspec.backends.session import Session
+from tickspec.diagnose.finding import Finding
+from tickspec.model.base import AllowedBehaviour, Model
+from tickspec.model.case_builder import CaseBuilder
+from tickspec.stateful import MACHINES
+from tickspec.stateful.live_case import LiveCase
 from tickspec.systems import SystemDescription
 
 _STEPS = 25
 
 
-class _Escape(BaseException):
-    """Carries an error past Hypothesis, which would take it for a failing case and run that again."""
-
-    def __init__(self, error: Exception) -> None:
-        self.error = error
+class _Stop(BaseException):
+    """Gets past Hypothesis, which would take an `Exception` for a failure to run again and shrink."""
 
 
 def run_machine(
     system: SystemDescription,
-    config: GeneratorConfig,
-    check: Callable[[CaseBuilder[Model]], None],
+    session: Session,
+    allowed: AllowedBehaviour,
+    take: Callable[[CaseBuilder[Model], Attempt], None],
     cases: int,
     source: str,
-) -> None:
-    """`check` deals with failures itself: the kit's shrinker also simplifies names, scripts and sizes."""
+) -> int:
+    """Run up to `cases` examples, and stop after one that fails. Gives how many have run.
 
-    def check_or_escape(builder: CaseBuilder[Model]) -> None:
+    `take` gets each, and deals with a failure: the kit's shrinker is faster than Hypothesis's.
+    """
+    ran: list[LiveCase] = []
+    errors: list[Exception] = []
+
+    public: Any = MACHINES[system.name]
+
+    class Machine(public):  # type: ignore[misc]
+        def open_case(self, closing: ExitStack) -> LiveCase:
+            if len(ran) == cases:
+                raise _Stop
+            with _stopping_on_error(errors):
+                ran.append(LiveCase(session, system.model, allowed))
+            return ran[-1]
+
+        def flush(self) -> None:
+            with _stopping_on_error(errors):
+                super().flush()
+
+        def handle(self, first: Finding) -> None:
+            raise _Stop
+
+        def teardown(self) -> None:
+            with _stopping_on_error(errors):
+                if not errors:
+                    take(*self.case.as_run())
+
+    with _own_storage():
         try:
-            check(builder)
-        except Exception as error:
-            raise _Escape(error) from None
+            run_state_machine_as_test(seed(source)(Machine), settings=_settings(cases))
+        except _Stop:
+            if errors:
+                raise errors[0] from None
+    return max(1, len(ran))
 
-    machine = seed(source)(state_machine(system, config, check_or_escape))
+
+@contextmanager
+def _stopping_on_error(errors: list[Exception]) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        errors.append(error)
+        raise _Stop from None
+
+
+@contextmanager
+def _own_storage() -> Iterator[None]:
+    """Hypothesis caches things on disk even without a database."""
+    home = storage_directory(intent_to_write=False)
     with TemporaryDirectory() as storage:
         set_hypothesis_home_dir(storage)
         try:
-            run_state_machine_as_test(machine, settings=_settings(cases))
-        except _Escape as escape:
-            raise escape.error from None
+            yield
         finally:
-            set_hypothesis_home_dir(None)
+            # Older versions give the path itself.
+            set_hypothesis_home_dir(home if isinstance(home, Path) else home.path)
 
 
 def _settings(cases: int) -> settings:

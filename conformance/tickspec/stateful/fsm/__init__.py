@@ -1,0 +1,1 @@
+"""`FsmMachine` and its strategies."""

@@ -1,0 +1,1 @@
+"""`WorldStateMachine` and its strategies."""

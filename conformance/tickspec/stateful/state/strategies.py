@@ -1,0 +1,52 @@
+"""The arguments of `WorldStateMachine`'s rules. Each prints as the call that makes it."""
+
+from tickspec.stateful.strategies import notable
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from hypothesis import strategies as st
+
+from tickspec.model import names
+
+EDGES = ("exit", "enter")
+
+
+class Variant(NamedTuple):
+    token: str
+    name: str
+
+    def __repr__(self) -> str:
+        return f"Variant({self.token!r}, {self.name!r})"
+
+
+@dataclass(frozen=True)
+class Token:
+    name: str
+    variants: tuple[str, ...]
+
+    @property
+    def notable_variants(self) -> tuple[str, ...]:
+        return notable(self.variants)
+
+
+@cache
+def variants_of(token: Token) -> st.SearchStrategy[Variant]:
+    """The default comes last, so that the simplest choice leads somewhere."""
+    default, *others = token.notable_variants
+    return st.sampled_from([Variant(token.name, name) for name in (*others, default)])
+
+
+edges = st.sampled_from(EDGES)
+token_names = st.sampled_from(names.TOKENS)
+variant_lists = st.sampled_from(
+    [
+        ("menu", "play"),
+        ("menu", "play", "pause"),
+        ("play", "pause", "menu"),
+        ("pause", "menu"),
+        ("play", "menu", "over", "pause"),
+        ("over", "play", "shop"),
+        ("menu",),
+    ]
+)
