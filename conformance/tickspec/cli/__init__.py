@@ -9,7 +9,6 @@ from itertools import pairwise
 
 import click
 
-from tickspec import __version__
 from tickspec.cli.browsing import compare, explain, rules, spec
 from tickspec.cli.checking import check, replay
 from tickspec.cli.porting import export, new, serve
@@ -24,7 +23,7 @@ NO_VERDICT = 2
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="Exit status: 0 conforms, 1 does not conform, 2 no verdict.",
 )
-@click.version_option(__version__, prog_name="tickspec")
+@click.version_option(package_name="tickspec", prog_name="tickspec")
 def tickspec() -> None:
     """Check an implementation of ECS world states or the gameplay FSM against their specification."""
 

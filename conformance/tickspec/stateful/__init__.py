@@ -10,8 +10,8 @@ from typing import Any
 
 from tickspec.stateful.base import ConformanceMachine
 from tickspec.stateful.fsm.machine import FsmMachine
-from tickspec.stateful.violation import RuleViolation
 from tickspec.stateful.state.machine import WorldStateMachine
+from tickspec.stateful.violation import RuleViolation
 
 MACHINES: dict[str, Any] = {machine.system: machine for machine in (WorldStateMachine, FsmMachine)}
 

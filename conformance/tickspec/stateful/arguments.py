@@ -1,5 +1,14 @@
 """What a falsifying example names. To paste one into a test, import all of this module."""
 
+from tickspec.stateful.fsm.hooks import (
+    AddsListener,
+    Goes,
+    MovesAnotherMachine,
+    Raises,
+    ReadsMachine,
+    ReleasesListener,
+)
+from tickspec.stateful.fsm.strategies import Definition, State
 from tickspec.stateful.state.callbacks import (
     AddsCallback,
     Callback,
@@ -12,15 +21,6 @@ from tickspec.stateful.state.callbacks import (
     ScopesAnEntity,
     Spawns,
     Throws,
-)
-from tickspec.stateful.fsm.strategies import Definition, State
-from tickspec.stateful.fsm.hooks import (
-    AddsListener,
-    Goes,
-    MovesAnotherMachine,
-    Raises,
-    ReadsMachine,
-    ReleasesListener,
 )
 from tickspec.stateful.state.strategies import Variant
 

@@ -189,10 +189,11 @@ class Search:
         # Importing Hypothesis takes longer than many short runs do.
         from tickspec.stateful.isolated_run import run_machine
 
-        def check(builder: CaseBuilder[Model]) -> None:
-            if builder.commands and not self._is_over:
-                self._runner.give_up_if_hopeless()
-                self._take(result_of(builder, self._runner.attempt(builder.commands)), "hypothesis")
+        def take(builder: CaseBuilder[Model], attempt: Attempt) -> None:
+            self._runner.note_log([builder.commands])
+            if attempt.breakdown:
+                attempt = self._runner.repeat(builder.commands, attempt.breakdown)
+            self._take(result_of(builder, attempt), "hypothesis")
 
         # In batches, since Hypothesis remembers every case of a run, and the config may change.
         options, done = self._results.options, 0
@@ -200,8 +201,9 @@ class Search:
         while not self._is_over and done < total:
             progress(done, total)
             cases = min(_HYPOTHESIS_BATCH, total - done)
-            run_machine(self._system, self._config, check, cases, f"{options.seed} {done}")
-            done += cases
+            self._runner.give_up_if_hopeless()
+            allowed, source = self._config.allowed, f"{options.seed} {done}"
+            done += run_machine(self._system, self._runner.session, allowed, take, cases, source)
 
     def _take(self, result: CaseResult, method: Method) -> None:
         """Count a case that has run, and deal with its failure."""

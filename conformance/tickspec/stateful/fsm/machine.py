@@ -1,6 +1,5 @@
 """The gameplay FSM as a Hypothesis machine. Each docstring names the rules that the model judges there."""
 
-from tickspec.model.fsm.transitions import OPEN_NAMES
 from dataclasses import replace
 from itertools import pairwise, permutations
 
@@ -17,6 +16,8 @@ from hypothesis.stateful import (
 )
 
 from tickspec.model import names
+from tickspec.model.fsm.transitions import OPEN_NAMES
+from tickspec.stateful.fsm.hooks import Action, Goes, ReadsMachine, scripts, scripts_in_situations
 from tickspec.stateful.fsm.steps import FsmSteps
 from tickspec.stateful.fsm.strategies import (
     Cause,
@@ -31,8 +32,7 @@ from tickspec.stateful.fsm.strategies import (
     places,
     states_of,
 )
-from tickspec.stateful.fsm.hooks import Action, Goes, ReadsMachine, scripts, scripts_in_situations
-from tickspec.stateful.strategies import notable, similar_names, rooms, separators, sizes
+from tickspec.stateful.strategies import notable, rooms, separators, similar_names, sizes
 
 _MOST_MACHINES = 4
 

@@ -7,8 +7,8 @@ from typing import Any
 from tickspec.model.fsm.commands import FsmModel
 from tickspec.protocol import Command
 from tickspec.stateful.base import ConformanceMachine
-from tickspec.stateful.fsm.strategies import Cause, Definition, Machine, Place, State
 from tickspec.stateful.fsm.hooks import Action, Transition
+from tickspec.stateful.fsm.strategies import Cause, Definition, Machine, Place, State
 
 _ROLES = ("enter", "update", "exit")
 

@@ -7,9 +7,6 @@ from typing import Literal, NamedTuple
 
 from hypothesis import strategies as st
 
-from tickspec.model import names
-from tickspec.model.fsm.transitions import OPEN_NAMES
-
 Cause = Literal["go", "update", "guard"]
 Place = Literal["enter", "exit", "update", "guard", "listener"]
 Hooks = Literal["all", "shared", "every other", "enter only", "exit only", "none"]

@@ -1,6 +1,5 @@
 """World states as a Hypothesis machine. Each docstring names the rules that the model judges there."""
 
-from tickspec.stateful.strategies import rooms, separators, similar_names, sizes
 from dataclasses import replace
 
 from hypothesis import strategies as st
@@ -39,6 +38,7 @@ from tickspec.stateful.state.strategies import (
     variant_lists,
     variants_of,
 )
+from tickspec.stateful.strategies import rooms, separators, similar_names, sizes
 
 _INSTALLED = ["with the plugin", "counted, then installed", "of an app", "the game's own, in an app"]
 _OBSERVER = Callback((Reads(), LooksForEntities()))

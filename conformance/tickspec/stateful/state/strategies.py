@@ -1,6 +1,5 @@
 """The arguments of `WorldStateMachine`'s rules. Each prints as the call that makes it."""
 
-from tickspec.stateful.strategies import notable
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 from hypothesis import strategies as st
 
 from tickspec.model import names
+from tickspec.stateful.strategies import notable
 
 EDGES = ("exit", "enter")
 
