@@ -59,7 +59,9 @@ def pytest_bdd_before_step_call(
     if progress.index == 0:
         _refuse_lost_lines(progress.scenario)
     if step.datatable and step_kind(step.name) and "datatable" not in step_func_args:
-        pytest.fail(f"{feature.filename}:{step.line_number}: This step takes no table. Remove it.", False)
+        pytest.fail(
+            f"{feature.filename}:{step.line_number}: This step takes no table. Remove it.", pytrace=False
+        )
 
 
 @pytest.hookimpl(wrapper=True)

@@ -12,7 +12,7 @@ from tickspec.check.report import Failure, Options
 from tickspec.errors import BackendError, KitError
 from tickspec.protocol import Command
 from tickspec.reports.wording.side_by_side import failing_step, side_by_side
-from tickspec.reports.wording.text import log_tail, plain
+from tickspec.reports.wording.text import log_tail, one_line, plain
 from tickspec.spec.catalogue import load_rules
 
 _CONTEXT = 8
@@ -43,7 +43,12 @@ def end_test(failures: Sequence[Failure], options: Options, last_line: str = "")
     advisories = () if options.strict else {rule.id for rule in rules.values() if rule.level == "SHOULD"}
     if binding := [each for each in failures if each.rule not in advisories]:
         pytest.fail("\n\n".join(_explained(each, last_line) for each in binding), pytrace=False)
-    pytest.xfail("; ".join(f"advisory {each.rule}: {rules[each.rule].title}" for each in failures))
+    pytest.xfail("; ".join(map(_advisory, failures)))
+
+
+def _advisory(failure: Failure) -> str:
+    crash = f" ({one_line(str(failure.got['breakdown']))})" if "breakdown" in failure.got else ""
+    return f"advisory {failure.rule}: {load_rules()[failure.rule].title}{crash}"
 
 
 def _explained(failure: Failure, last_line: str) -> str:
