@@ -57,7 +57,8 @@ class JobProcess(subprocess.Popen[bytes]):
                     self._job, _EXTENDED_LIMIT_INFORMATION, ctypes.byref(limits), ctypes.sizeof(limits)
                 )
             )
-            _checked(_kernel.AssignProcessToJobObject(self._job, wintypes.HANDLE(self._handle)))
+            process = wintypes.HANDLE(self._handle)  # type: ignore[attr-defined]
+            _checked(_kernel.AssignProcessToJobObject(self._job, process))
             psutil.Process(self.pid).resume()
         except BaseException:
             self.kill()
