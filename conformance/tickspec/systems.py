@@ -7,7 +7,6 @@ from tickspec.diagnose import blame_fsm, blame_state
 from tickspec.diagnose.blame import Blame
 from tickspec.fuzz.fsm import generator as fsm_generator
 from tickspec.fuzz.generator import Generator
-from tickspec.fuzz.sampling import seeded_case
 from tickspec.fuzz.state import generator as state_generator
 from tickspec.model.base import Model
 from tickspec.model.case_builder import CaseBuilder, GeneratorConfig
@@ -28,18 +27,16 @@ class SystemDescription:
     seeded_work: int
     """How many commands a default check puts to the model."""
 
-    def seeded_case(
-        self, config: GeneratorConfig, seed: int, number: int, *, few: bool = False
-    ) -> CaseBuilder[Model]:
-        return seeded_case(self.generator, config, f"{self.name} {seed}", number, few=few)
+    def seeded_case(self, config: GeneratorConfig, seed: int, number: int) -> CaseBuilder[Model]:
+        return self.generator.seeded_case(config, f"{self.name} {seed} {number}")
 
 
 SYSTEMS = {
     "state": SystemDescription(
-        "state", StateModel, state_generator.GENERATOR, state_alphabet.ALPHABET, blame_state.blame, 240_000
+        "state", StateModel, state_generator.GENERATOR, state_alphabet.ALPHABET, blame_state.blame, 90_000
     ),
     "fsm": SystemDescription(
-        "fsm", FsmModel, fsm_generator.GENERATOR, fsm_alphabet.ALPHABET, blame_fsm.blame, 90_000
+        "fsm", FsmModel, fsm_generator.GENERATOR, fsm_alphabet.ALPHABET, blame_fsm.blame, 40_000
     ),
 }
 ALL_SITUATIONS = frozenset(rule for system in SYSTEMS.values() for rule in system.model.SITUATIONS)

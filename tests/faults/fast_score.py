@@ -8,7 +8,8 @@ import argparse
 import gc
 import sys
 from collections import Counter
-from functools import lru_cache
+from concurrent.futures import ProcessPoolExecutor
+from functools import lru_cache, partial
 from itertools import count, tee
 from typing import get_args
 
@@ -19,8 +20,9 @@ from tickspec.check.budget import budget_for, systematic_cases
 from tickspec.check.probes import label_separators, probe_footprint
 from tickspec.check.report import Effort, Options
 from tickspec.check.results import RunResults
-from tickspec.check.scenarios import compiled_scenarios, failing_command
+from tickspec.check.scenarios import compiled_scenarios
 from tickspec.diagnose.finding import examine
+from tickspec.judge import first_difference
 from tickspec.model.base import AllowedBehaviour
 from tickspec.model.case_builder import GeneratorConfig
 from tickspec.spec.catalogue import load_rules
@@ -68,7 +70,8 @@ class Trial:
             for each in compiled_scenarios(rule.id) if rule.id not in self._uncheckable else ():
                 if not capabilities >= each.needs.union(rule.needs):
                     continue
-                if failing_command(each.case, self._runner.attempt(each.case.commands)) is None:
+                attempt = self._runner.attempt(each.case.commands)
+                if not attempt.breakdown and first_difference(each.case, attempt.outcomes) is None:
                     continue
                 if rule.level == "MUST":
                     broken = broken or f"scenarios: {rule.id}"
@@ -103,9 +106,9 @@ class Trial:
         return None
 
 
-def first_failures(planted, phases, effort, seeds):
+def first_failures(name, phases, effort, seeds):
     """For each seed, what first broke a MUST, or None."""
-    trial = Trial(planted, effort)
+    trial = Trial((FAULTS | VARIANTS)[name], effort)
     # The scenarios always run, since they find the broken SHOULDs.
     found = trial.scenarios()
     if "scenarios" not in phases:
@@ -129,6 +132,7 @@ def parse(argv):
     add("--effort", choices=get_args(Effort), default="normal")
     add("--seeds", type=int, nargs="+", default=[0], metavar="N", help="default: 0")
     add("--phases", choices=PHASES, nargs="+", default=PHASES, help="default: all")
+    add("--jobs", type=int, default=1, metavar="N", help="processes; default: 1")
     add("--verbose", action="store_true", help="say what caught each fault")
     arguments = parser.parse_args(argv)
     groups = {"faults": FAULTS, "variants": VARIANTS}
@@ -138,11 +142,21 @@ def parse(argv):
     return arguments
 
 
+def _collect_rarely():
+    """A full collection would walk all the kept cases."""
+    gc.set_threshold(100_000, 10, 1_000_000)
+
+
 def main(argv=None):
     arguments = parse(argv)
+    score = partial(first_failures, phases=arguments.phases, effort=arguments.effort, seeds=arguments.seeds)
+    with ProcessPoolExecutor(arguments.jobs, initializer=_collect_rarely) as pool:
+        return report(arguments, pool.map(score, arguments.names))
+
+
+def report(arguments, all_results):
     seeds, caught, alarms, by_group = arguments.seeds, Counter(), 0, Counter()
-    for name in arguments.names:
-        results = first_failures((FAULTS | VARIANTS)[name], arguments.phases, arguments.effort, seeds)
+    for name, results in zip(arguments.names, all_results, strict=True):
         by_seed = dict(zip(seeds, results, strict=True))
         if name in VARIANTS:
             alarms += sum(map(bool, results))
@@ -167,6 +181,4 @@ def main(argv=None):
 
 
 if __name__ == "__main__":
-    # Collecting would walk all the kept cases again and again.
-    gc.set_threshold(100_000, 10, 1_000_000)
     sys.exit(main())

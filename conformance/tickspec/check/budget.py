@@ -20,8 +20,6 @@ class Budget:
     seeded_cases: int
     seeded_work: int
     """Commands put to the model, refused and replayed ones included."""
-    few: bool
-    """Whether the cases are so few that more of them must be special cases."""
     shrink_attempts: int
     """For one failure."""
 
@@ -31,20 +29,22 @@ def budget_for(system: SystemDescription, effort: Effort, *, isolated: bool) -> 
     tenths = _TENTHS[effort]
     work = system.seeded_work * tenths // 10
     if isolated:
-        return Budget(max(1, tenths // 2), 5 * tenths, work, few=True, shrink_attempts=100)
-    return Budget(2 * tenths, 200 * tenths, work, few=False, shrink_attempts=1500)
+        return Budget(max(1, tenths // 2), 5 * tenths, work, shrink_attempts=100)
+    return Budget(2 * tenths, 200 * tenths, work, shrink_attempts=1500)
 
 
 _ALL = 10_000
 _DEPTHS: dict[Effort, Depth] = {
-    "quick": Depth(combined=(_ALL, 14), repeated=14, repeats=20),
-    "normal": Depth(combined=(_ALL, 36), repeated=20, repeats=300),
+    "quick": Depth(
+        combined=(200, 8), repeated=16, repeats=20, fixed={"definitions": 0, "sizes": 5, "names": 22}
+    ),
+    "normal": Depth(combined=(_ALL, 24), repeated=16, repeats=300),
     "thorough": Depth(combined=(_ALL, 100, 20), repeated=_ALL, repeats=300),
 }
 _ISOLATED_DEPTHS: dict[Effort, Depth] = {
-    "quick": Depth(combined=(3,), without=("names", "definitions", "sizes")),
-    "normal": Depth(combined=(10,), without=("definitions",)),
-    "thorough": Depth(combined=(100, 10), repeated=20, repeats=300),
+    "quick": Depth(combined=(30,), fixed={"names": 0, "definitions": 0, "sizes": 0}),
+    "normal": Depth(combined=(100,), fixed={"definitions": 0}),
+    "thorough": Depth(combined=(_ALL, 20), repeated=20, repeats=300),
 }
 
 

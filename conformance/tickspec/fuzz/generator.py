@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from tickspec.fuzz.choices import Choices
-from tickspec.fuzz.special_cases import SpecialCase
 from tickspec.model.base import AllowedBehaviour, Model
 from tickspec.model.case_builder import CaseBuilder, GeneratorConfig
 
@@ -23,12 +22,10 @@ class GeneratedCase(Generic[M]):
         model: type[M],
         config: GeneratorConfig,
         choices: Choices,
-        special: SpecialCase,
         companions: Mapping[str, Sequence[str]],
     ) -> None:
         """`companions` lists the situations that can hardly be entered without certain others."""
         self.choose = choices
-        self.special = special
         drawn = self._draw_situations(model, config.allowed)
         self.situations = frozenset(drawn).union(*(companions.get(rule, ()) for rule in drawn))
         self.builder = CaseBuilder(model, replace(config.allowed, situations=self.situations))
@@ -39,8 +36,8 @@ class GeneratedCase(Generic[M]):
 
     def _draw_situations(self, model: type[M], allowed: AllowedBehaviour) -> list[str]:
         """Most cases enter none, since only the failures before one count against a MUST."""
-        offered = [rule for rule in model.SITUATIONS if rule in allowed.situations - allowed.failed]
-        if self.special.name or not offered or not self.choose.percent(25):
+        offered = [rule for rule in model.SITUATIONS if rule in allowed.situations]
+        if not offered or not self.choose.percent(25):
             return []
         return self.choose.some(offered, self.choose.pick((1, 1, 1, 2)))
 
@@ -57,7 +54,7 @@ class Generator(Generic[C]):
     what is left open, so they need not know the rules.
     """
 
-    open_case: Callable[[GeneratorConfig, Choices, SpecialCase], C]
+    open_case: Callable[[GeneratorConfig, Choices], C]
     prepare: Callable[[C], bool]
     """Gets the case ready for an action, and says whether it can take one."""
     actions: dict[Callable[[C], None], int]
@@ -66,10 +63,16 @@ class Generator(Generic[C]):
     """Reads everything that the actions may have changed."""
     finish: Callable[[C], None]
     """Brings out what the last actions left behind."""
-    size_limits: tuple[str, ...]
-    edge_cases: tuple[str, ...]
-    """The names of the special cases, in the order in which a run takes them."""
-    send_special: Callable[[C], None]
+
+    def seeded_case(self, config: GeneratorConfig, seed: str) -> CaseBuilder[Model]:
+        """Each case has a seed of its own, so it does not depend on how the ones before it went."""
+        choose = Choices(seed)
+        case = self.open_case(config, choose)
+        actions = choose.weighted_pool(self.actions)
+        for _ in range(choose.pick((6, 12, 12, 20, 20, 40))):
+            self.act(case, choose.pick(actions))
+        self.finish(case)
+        return case.builder
 
     def act(self, case: C, action: Callable[[C], None]) -> None:
         if not self.prepare(case):

@@ -36,6 +36,8 @@ class CaseBuilder(Generic[M]):
         self.predictions: list[Prediction] = []
         self.closed = False
         """Whether refusals have cost so much that the case takes nothing more."""
+        self.left_out = 0
+        """How many combinations of events a systematic case was meant to hold, and does not."""
         self._counts: dict[str, int] = {}
         self._refused = 0
         self._replayed = 0

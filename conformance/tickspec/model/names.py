@@ -39,7 +39,6 @@ SEPARATORS = (
     *(f"{mark}{edge}{mark}" for edge in ("enter", "exit") for mark in (":", ".", "_", "/")),
     *(f"{mark}{edge}{mark}" for edge in ("OnEnter", "OnExit") for mark in (":", "__")),
 )
-JOINT_BATCHES = 7
 
 _PLAIN = frozenset((*TOKENS, *VARIANTS, *FSM_STATES, UNKNOWN, "*"))
 _NUMBERED = re.compile(r"(Token|room)[0-9]{3}")

@@ -1,7 +1,6 @@
 """What the enumerated cases of both systems share."""
 
 from abc import ABC, abstractmethod
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar
@@ -9,13 +8,11 @@ from typing import ClassVar, Generic, TypeVar
 from tickspec.model.base import Model
 from tickspec.model.case_builder import CaseBuilder, GeneratorConfig
 from tickspec.protocol import Command
-from tickspec.protocol.declarations import COMMANDS, IN_SCRIPTS, every_command, names_made, with_names
-from tickspec.systematic.reads import MAKES_READABLE, NamesByKind, every_read
+from tickspec.protocol.declarations import COMMANDS, IN_SCRIPTS, names_made
+from tickspec.systematic.reads import every_read
 
 M = TypeVar("M", bound=Model, covariant=True)
 C = TypeVar("C", bound="EnumeratedCase[Model]")
-
-_OLDEST, _NEWEST = 3, 4
 
 
 class LeftOutError(Exception):
@@ -29,8 +26,8 @@ class EnumeratedCase(ABC, Generic[M]):
     def __init__(self, model: type[M], config: GeneratorConfig) -> None:
         self.builder = builder = CaseBuilder(model, config.allowed)
         self.send, self.script, self.new_name = builder.send, builder.script, builder.new_name
-        self._names: defaultdict[str, dict[str, None]] = defaultdict(dict)
-        self._scanned = 0
+        self.scheduled: dict[str, Script] = {}
+        """What hooks are to do in the coming call."""
 
     @property
     def model(self) -> M:
@@ -41,30 +38,49 @@ class EnumeratedCase(ABC, Generic[M]):
         """Make the call in which the events that are scheduled for hooks happen."""
 
     @abstractmethod
-    def drop_scheduled(self) -> None: ...
+    def names_in_use(self, *, full: bool) -> dict[str, Sequence[str]]:
+        """By their kind: those that recent events may have touched or, if `full`, older ones too."""
 
     @abstractmethod
-    def probe(self, *, full: bool) -> None:
-        """Read everything, use the system in the usual ways, and read everything again."""
+    def probe(self) -> None:
+        """Read everything and use the system in the usual ways, so that what events left behind shows."""
+
+    @abstractmethod
+    def start_afresh(self) -> None:
+        """Let later events happen to a new world or machine, if there can be one."""
+
+    @abstractmethod
+    def long_probe(self, *, is_last: bool) -> None:
+        """Read more, and use more: for after several combinations, or a fixed case."""
+
+    def drop_scheduled(self) -> None:
+        self.scheduled = {}
+
+    def clear_unused_scripts(self) -> None:
+        """So that they do not get in the way of later events."""
+        for name in [name for name, hook in self.model.hooks.items() if hook.once]:
+            self.script(name)
 
     def require(self, *commands: Command) -> None:
         for command in commands:
             if not self.send(command):
                 raise LeftOutError
 
-    def run_scripts(self, scripts: dict[str, "Script"], call: Command) -> None:
+    def run_scripts(self, call: Command) -> None:
         """Give each hook its script for one call, and see that `call` runs them all."""
-        for hook, script in scripts.items():
+        for hook, script in self.scheduled.items():
             self.require(script.as_command(hook))
         self.require(call)
-        if any(self.model.hooks[hook].once for hook in scripts):
+        if any(self.model.hooks[hook].once for hook in self.scheduled):
             raise LeftOutError
+        self.drop_scheduled()
 
-    def reads(self, *, most_arguments: int = 2) -> Sequence[Command]:
-        """Each read, of the oldest and the newest few things of each kind."""
+    def reads(self, *, full: bool = False) -> Sequence[Command]:
+        """Reads with more than two arguments are many, so only a `full` list has them."""
+        names = tuple((kind, tuple(each)) for kind, each in self.names_in_use(full=full).items())
         return [
             self._with_new_names(read) if COMMANDS[read["op"]].creates else read
-            for read in every_read(self._names_made(), most_arguments)
+            for read in every_read(names, None if full else 2)
         ]
 
     def reads_for_a_script(self) -> list[Command]:
@@ -73,28 +89,12 @@ class EnumeratedCase(ABC, Generic[M]):
         return [read for read in reads if self.send(read)]
 
     def read_everything(self, *, full: bool = False) -> None:
-        """Reads with more than two arguments are many, so only a `full` look has them."""
-        for read in self.reads(most_arguments=9 if full else 2):
+        for read in self.reads(full=full):
             self.send(read)
 
     def _with_new_names(self, read: Command) -> Command:
         kinds = (kind for kind, _ in names_made(read))
         return read | dict(zip(COMMANDS[read["op"]].creates, map(self.new_name, kinds), strict=True))
-
-    def _names_made(self) -> NamesByKind:
-        for command in every_command(self.builder.commands[self._scanned :]):
-            if command["op"] in MAKES_READABLE:
-                with_names(command, self._remember)
-        self._scanned = len(self.builder.commands)
-        return tuple(
-            (kind, tuple(dict.fromkeys([*names[:_OLDEST], *names[-_NEWEST:]])))
-            for kind, known in self._names.items()
-            for names in [list(known)]
-        )
-
-    def _remember(self, kind: str, name: str) -> str:
-        self._names[kind][name] = None
-        return name
 
 
 @dataclass(slots=True)
@@ -113,7 +113,7 @@ class Script:
         return {key: value for key, value in command.items() if value not in (None, [])}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Event(Generic[C]):
     """One thing that is done in one place."""
 

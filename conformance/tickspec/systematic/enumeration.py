@@ -1,55 +1,66 @@
 """The systematic cases of one system, numbered."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import islice
 from typing import Generic, NamedTuple
 
 from tickspec.model.base import AllowedBehaviour, Model
 from tickspec.model.case_builder import CaseBuilder, GeneratorConfig
 from tickspec.systematic.case import Alphabet, C, EnumeratedCase, Event, FixedCase, LeftOutError
 
-_COMBINATIONS = ("each of {:,} events alone", "every ordered pair of {:,}", "every ordered triple of {:,}")
+COMBINATIONS_A_CASE = 10
+"""They share one set-up, and each is a further probe of those before it."""
+_COMBINATIONS = ("each of {:,} events", "every ordered pair of {:,}", "every ordered triple of {:,}")
 
 
 @dataclass(frozen=True)
 class Depth:
-    """How much is enumerated. Each number of events counts from the start of the alphabet."""
+    """How much is enumerated. Each number counts from the start of its list."""
 
     combined: tuple[int, ...]
-    """How many events are run alone, in pairs and in triples."""
+    """How many events are run singly, in pairs and in triples."""
     repeated: int = 0
     """How many events are repeated on one object."""
     repeats: int = 0
-    without: tuple[str, ...] = ()
-    """The kinds of fixed case that are not run."""
+    fixed: Mapping[str, int] = field(default_factory=dict)
+    """How many fixed cases of a kind are run, where that is not all."""
 
 
 class Group(NamedTuple):
     kind: str
     description: str
     size: int
+    """In cases."""
+    promised: int
+    """How many combinations its cases are to hold. A fixed case, or one of wear, counts as one."""
     build: Callable[[int, GeneratorConfig], EnumeratedCase[Model]]
 
 
 class Enumeration(Generic[C]):
     """The numbering depends on what a backend declares, and not on the rules that it has failed."""
 
-    def __init__(self, model: type[Model], alphabet: Alphabet[C], allowed: AllowedBehaviour, depth: Depth):
+    def __init__(
+        self, model: type[Model], alphabet: Alphabet[C], allowed: AllowedBehaviour, depth: Depth
+    ) -> None:
         self._model, self._alphabet = model, alphabet
-        self.events = self._possible_events(allowed, max(depth.repeated, *depth.combined))
-        combinations = [
-            Group(f"depth {length}", text.format(size), size**length, partial(self._combined, size, length))
-            for length, (text, most) in enumerate(zip(_COMBINATIONS, depth.combined, strict=False), 1)
-            for size in [min(most, len(self.events))]
-        ]
-        repeated = min(depth.repeated, len(self.events))
+        singly, *together = depth.combined
+        config = GeneratorConfig(replace(allowed, failed=frozenset()))
+        possible = (event for event in alphabet.events if self._is_possible(config, event))
+        self.events = list(islice(possible, max([depth.repeated, *together])))
+        """Those that are combined or repeated: the first that the backend can be sent."""
+        plain = GeneratorConfig(replace(config.allowed, situations=frozenset()))
+        self._in_situations = {event for event in self.events if not self._is_possible(plain, event)}
+        repeated = len(self.events[: depth.repeated])
         wear = f"{repeated:,} events {depth.repeats} times over"
         groups = [
-            *combinations,
-            *(_fixed(kind, cases) for kind, cases in alphabet.fixed.items() if kind not in depth.without),
-            Group("wear", wear, repeated, partial(self._repeated, depth.repeats)),
+            self._combinations(alphabet.events[:singly], 1),
+            *(self._combinations(self.events[:most], length) for length, most in enumerate(together, 2)),
+            *(_fixed(kind, cases[: depth.fixed.get(kind)]) for kind, cases in alphabet.fixed.items()),
+            Group("wear", wear, repeated, repeated, partial(self._repeat, depth.repeats)),
         ]
         self.groups = [group for group in groups if group.size]
 
@@ -65,57 +76,92 @@ class Enumeration(Generic[C]):
         raise IndexError(number)
 
     def build(self, number: int, config: GeneratorConfig) -> CaseBuilder[Model]:
-        """A case without commands, where the model refuses its events."""
+        """A case without commands, where the model refuses even its set-up."""
         group, index = self.locate(number)
         try:
             case = group.build(index, config)
-            case.run_scheduled()
         except LeftOutError:
-            return CaseBuilder(self._model, config.allowed)
-        case.probe(full=group.kind == "depth 1")
+            builder, a_case = CaseBuilder(self._model, config.allowed), _combinations_a_case(group)
+            builder.left_out = min(a_case, group.promised - index * a_case)
+            return builder
+        case.long_probe(is_last=True)
         return case.builder
 
-    def describe(self, left_out: Collection[int]) -> str:
-        """What was covered, given the numbers of the cases that had no commands."""
-        kinds = [self.locate(number)[0].kind for number in left_out]
+    def describe(self, left_out: Mapping[int, int]) -> str:
+        """What was covered, given `CaseBuilder.left_out` by the number of each case."""
+        missing: Counter[str] = Counter()
+        for number, count in left_out.items():
+            missing[self.locate(number)[0].kind] += count
         return ", ".join(
-            group.description + (f" ({count:,} of {group.size:,} left out)" if count else "")
+            f"{group.description} ({missing[group.kind]:,} of {group.promised:,} left out)"
+            if missing[group.kind]
+            else group.description
             for group in self.groups
-            for count in [kinds.count(group.kind)]
         )
 
-    def _possible_events(self, allowed: AllowedBehaviour, most: int) -> list[Event[C]]:
-        config, possible = GeneratorConfig(replace(allowed, failed=frozenset())), list[Event[C]]()
-        for event in self._alphabet.events:
-            if len(possible) == most:
-                break
-            with suppress(LeftOutError):
-                case = self._alphabet.open_case(config)
-                event.happen(case)
-                case.run_scheduled()
-                possible.append(event)
-        return possible
+    def _is_possible(self, config: GeneratorConfig, event: Event[C]) -> bool:
+        with suppress(LeftOutError):
+            return _happen(self._alphabet.open_case(config), [event])
+        return False
 
-    def _combined(self, size: int, length: int, index: int, config: GeneratorConfig) -> C:
+    def _combinations(self, events: Sequence[Event[C]], length: int) -> Group:
+        count = len(events) ** length
+        description = _COMBINATIONS[length - 1].format(len(events))
+        cases = -(-count // COMBINATIONS_A_CASE)
+        return Group(f"depth {length}", description, cases, count, partial(self._combine, events, length))
+
+    def _combine(self, events: Sequence[Event[C]], length: int, index: int, config: GeneratorConfig) -> C:
+        """A situation lasts to the end of a case, so the combinations that need one come last."""
+        size, first = len(events), index * COMBINATIONS_A_CASE
         case = self._alphabet.open_case(config)
-        for power in reversed(range(length)):
-            self.events[index // size**power % size].happen(case)
+        case.model.allowed = replace(config.allowed, situations=frozenset())
+        numbers, refused = range(first, min(first + COMBINATIONS_A_CASE, size**length)), []
+        for number in numbers:
+            combination = [events[number // size**power % size] for power in reversed(range(length))]
+            if self._in_situations.isdisjoint(combination) and _happen(case, combination):
+                case.probe()
+            else:
+                refused.append(combination)
+        if 0 < len(refused) < len(numbers):
+            case.long_probe(is_last=False)
+        case.model.allowed = config.allowed
+        for combination in refused:
+            case.start_afresh()
+            if _happen(case, combination):
+                case.probe()
+            else:
+                case.builder.left_out += 1
         return case
 
-    def _repeated(self, repeats: int, index: int, config: GeneratorConfig) -> C:
+    def _repeat(self, repeats: int, index: int, config: GeneratorConfig) -> C:
         """As often as the size limits allow."""
-        case = self._alphabet.open_case(config)
-        for done in range(repeats):
-            try:
-                self.events[index].happen(case)
-                case.run_scheduled()
-            except LeftOutError:
-                if not done:
-                    raise
-                case.drop_scheduled()
+        case, event = self._alphabet.open_case(config), [self.events[index]]
+        if not _happen(case, event):
+            raise LeftOutError
+        for _ in range(repeats - 1):
+            if not _happen(case, event):
                 break
         return case
+
+
+def _happen(case: C, events: Sequence[Event[C]]) -> bool:
+    """Whether all have happened, in this order."""
+    try:
+        for event in events:
+            event.happen(case)
+        case.run_scheduled()
+    except LeftOutError:
+        case.drop_scheduled()
+        return False
+    finally:
+        case.clear_unused_scripts()
+    return True
 
 
 def _fixed(kind: str, cases: Sequence[FixedCase]) -> Group:
-    return Group(kind, f"{len(cases)} cases for {kind}", len(cases), lambda at, config: cases[at](config))
+    count = len(cases)
+    return Group(kind, f"{count} cases for {kind}", count, count, lambda at, config: cases[at](config))
+
+
+def _combinations_a_case(group: Group) -> int:
+    return COMBINATIONS_A_CASE if group.promised > group.size else 1

@@ -17,17 +17,10 @@ _ARGUMENTS = {
     for op, declared in COMMANDS.items()
     if op in ONLY_READS
 }
-_READ_KINDS = {kind for op in ONLY_READS for kind in ARGUMENT_KINDS[op].values()}
-MAKES_READABLE = frozenset(
-    op
-    for op, declared in COMMANDS.items()
-    if any(ARGUMENT_KINDS[op][key] in _READ_KINDS for key in declared.creates)
-)
-"""The commands that make something which a read can name."""
 
 
-@lru_cache(maxsize=512)
-def every_read(names: NamesByKind, most_arguments: int) -> Sequence[Command]:
+@lru_cache(maxsize=2048)
+def every_read(names: NamesByKind, most_arguments: int | None) -> Sequence[Command]:
     """Each command that only reads, with each way to fill it. The name of what it makes is left empty.
 
     Some make no sense, such as an entity with another's world. The model refuses those.
@@ -43,6 +36,6 @@ def every_read(names: NamesByKind, most_arguments: int) -> Sequence[Command]:
     return [
         {"op": op, **dict(zip(keys, values, strict=True))}
         for op, keys in _ARGUMENTS.items()
-        if len(keys) <= most_arguments
+        if most_arguments is None or len(keys) <= most_arguments
         for values in product(*(options(op, key) for key in keys))
     ]

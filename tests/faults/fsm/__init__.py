@@ -12,6 +12,7 @@ from tests.faults.fsm import (
     tables,
     transitions,
     updates,
+    wear,
 )
 
 __all__ = [
@@ -26,4 +27,5 @@ __all__ = [
     "tables",
     "transitions",
     "updates",
+    "wear",
 ]

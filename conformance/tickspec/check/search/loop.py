@@ -163,7 +163,7 @@ class Search:
         )
         total, most_work = len(source), source.budget.seeded_work if method == "seeded" else inf
         number = work = 0
-        left_out: list[int] = []
+        left_out: dict[int, int] = {}
 
         def goes_on() -> bool:
             return number < total and work < most_work and not self._is_over
@@ -173,7 +173,7 @@ class Search:
             source = replace(source, config=self._config)
             for result in self._results_from(source, number):
                 progress(max(number, int(total * work / most_work)), total)
-                left_out += [] if result.commands else [number]
+                left_out[number] = result.left_out
                 number, work = number + 1, work + result.work
                 self._take(result, method)
                 # What has been run beyond this case was made for the old config, and is dropped.

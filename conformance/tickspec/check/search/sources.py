@@ -16,7 +16,7 @@ from tickspec.systems import SYSTEMS
 NumberedMethod = Literal["systematic", "seeded"]
 
 # Each makes about 1,500 commands.
-_BLOCK_LENGTHS: dict[NumberedMethod, int] = {"systematic": 40, "seeded": 16}
+_BLOCK_LENGTHS: dict[NumberedMethod, int] = {"systematic": 5, "seeded": 16}
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class CaseSource:
     def case(self, number: int) -> CaseBuilder[Model]:
         if self.method == "systematic":
             return self.enumeration.build(number, self.config)
-        return SYSTEMS[self.system].seeded_case(self.config, self.seed, number, few=self.budget.few)
+        return SYSTEMS[self.system].seeded_case(self.config, self.seed, number)
 
     def blocks(self, start: int) -> list[range]:
         length, end = 1 if self.isolated else _BLOCK_LENGTHS[self.method], len(self)
@@ -68,6 +68,8 @@ class CaseResult(NamedTuple):
     rules: frozenset[str] = frozenset()
     """Those that it went through, where it passed."""
     failed: FailedCase | None = None
+    left_out: int = 0
+    """See `CaseBuilder.left_out`."""
 
 
 def run_block(source: CaseSource, numbers: range, runner: CaseRunner) -> list[CaseResult]:
@@ -77,7 +79,7 @@ def run_block(source: CaseSource, numbers: range, runner: CaseRunner) -> list[Ca
     results = []
     for builder in builders:
         attempt = next(attempts) if builder.commands else Attempt([])
-        results.append(result_of(builder, attempt))
+        results.append(result_of(builder, attempt)._replace(left_out=builder.left_out))
         if attempt.breakdown:
             break
     return results

@@ -6,7 +6,6 @@ from dataclasses import replace
 from tickspec.fuzz.fsm.case import CONTEXTS, FsmCase
 from tickspec.fuzz.fsm.machines import MOST_MACHINES, build, send_machine, start
 from tickspec.fuzz.fsm.scripts import set_script
-from tickspec.fuzz.special_cases import SpecialCase
 from tickspec.protocol import Command
 
 
@@ -48,8 +47,7 @@ def leave_by_guard(case: FsmCase) -> None:
     here, guards = case.guards_here(case.machine), case.plans[case.machine].guards
     if not here:
         return
-    places = case.choose.places(len(here), 2) if case.special.name else range(len(here))
-    passing = case.choose.some([here[place] for place in places], case.choose.pick((1, 1, 2)))
+    passing = case.choose.some(here, case.choose.pick((1, 1, 2)))
     _script_transition(case, passing[0]["to"])
     for guard in (*passing, *case.choose.some(guards, case.choose.pick((0, 0, 1)))):
         set_script(case, case.machine, guard["when"], True, once=case.choose.percent(70))
@@ -202,7 +200,7 @@ def add_machine(case: FsmCase) -> None:
         twin = {"op": "twin", "machine": f"machine {len(case.plans) + 1}", "of": case.machine}
         send_machine(case, twin, case.plans[case.machine])
     else:
-        build(case, SpecialCase())
+        build(case)
 
 
 def build_wrongly(case: FsmCase) -> None:
@@ -213,14 +211,14 @@ def build_wrongly(case: FsmCase) -> None:
     if part == "initial":
         plan = replace(plan, initial=wrong)
     else:
-        source = case.choose.pick(("*", *plan.favourites))
+        source = case.choose.pick(("*", *plan.state_names))
         guard = {
             "from": source,
             "to": case.target(case.machine),
             "when": case.new_hook("guard"),
             part: wrong,
         }
-        guards = plan.guards[:299]
+        guards = plan.guards[: case.model.limit("guards") - 1]
         guards.insert(case.choose.pick((len(guards), 0, len(guards) // 2)), guard)
         plan = replace(plan, guards=guards)
     case.send(plan.build(case.new_name("wrong machine")))

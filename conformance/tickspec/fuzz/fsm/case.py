@@ -6,7 +6,6 @@ from typing import Any
 from tickspec.fuzz.choices import Choices
 from tickspec.fuzz.fsm.definitions import MachinePlan
 from tickspec.fuzz.generator import GeneratedCase
-from tickspec.fuzz.special_cases import SpecialCase
 from tickspec.model import names
 from tickspec.model.case_builder import GeneratorConfig
 from tickspec.model.fsm.commands import OPEN_NAMES, FsmModel
@@ -28,15 +27,13 @@ ScriptPart = Callable[["FsmCase", str], list[Command]]
 
 
 class FsmCase(GeneratedCase[FsmModel]):
-    def __init__(self, config: GeneratorConfig, choices: Choices, special: SpecialCase) -> None:
-        super().__init__(FsmModel, config, choices, special, _COMPANIONS)
+    def __init__(self, config: GeneratorConfig, choices: Choices) -> None:
+        super().__init__(FsmModel, config, choices, _COMPANIONS)
         self.plans: dict[str, MachinePlan] = {}
         self.time_steps = choices.pick(_TIME_STEPS)
         self.contexts = CONTEXTS[: choices.pick((1, 1, 2, 3))]
         self.script_percent = choices.pick((0, 25, 60))
         self.script_parts: list[ScriptPart] = []
-        self.first_machine: str | None = None
-        """The machine that was built for the special case, unless a failed rule stood in the way."""
         self.machine = ""
         """The running machine that the action is about."""
 
@@ -66,12 +63,12 @@ class FsmCase(GeneratedCase[FsmModel]):
 
     def target(self, machine: str, away_from: str | None = None) -> str:
         """Another state, where there is one."""
-        here, favourites = away_from or self.current(machine), self.plans[machine].favourites
-        return self.choose.pick([state for state in favourites if state != here] or favourites)
+        here, state_names = away_from or self.current(machine), self.plans[machine].state_names
+        return self.choose.pick([state for state in state_names if state != here] or state_names)
 
     def unknown(self, machine: str) -> str:
-        near = self.choose.pick(names.near_misses(self.choose.pick(self.plans[machine].favourites)))
-        foreign = self.choose.pick(self.choose.pick(list(self.plans.values())).favourites)
+        near = self.choose.pick(names.near_misses(self.choose.pick(self.plans[machine].state_names)))
+        foreign = self.choose.pick(self.choose.pick(list(self.plans.values())).state_names)
         name = self.choose.pick(
             (names.UNKNOWN, self.choose.pick(names.FSM_STATES), foreign, foreign, near, "*")
         )
@@ -117,9 +114,12 @@ class FsmCase(GeneratedCase[FsmModel]):
     def observe(self) -> None:
         for machine in self.running():
             self.send({"op": "read", "machine": machine})
-            if self.choose.percent(25):
+            # In a situation, the invariants judge whether the ways to ask agree.
+            if self.choose.percent(60 if self.situations else 25):
                 self.ask_is(machine)
+            if self.situations:
+                self.take_snapshot(machine)
 
     def ask_is(self, machine: str) -> None:
-        for state in self.plans[machine].favourites:
+        for state in self.plans[machine].state_names:
             self.send({"op": "is", "machine": machine, "state": state})

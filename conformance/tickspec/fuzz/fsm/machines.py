@@ -4,18 +4,16 @@ from tickspec.fuzz.choices import Choices
 from tickspec.fuzz.fsm.case import FsmCase
 from tickspec.fuzz.fsm.definitions import MachinePlan, draw_machine
 from tickspec.fuzz.fsm.scripts import choose_script_style, set_script
-from tickspec.fuzz.special_cases import SpecialCase
 from tickspec.model.case_builder import GeneratorConfig
 from tickspec.protocol import Command
 
 MOST_MACHINES = 4
 
 
-def open_case(config: GeneratorConfig, choices: Choices, special: SpecialCase) -> FsmCase:
-    case = FsmCase(config, choices, special)
+def open_case(config: GeneratorConfig, choices: Choices) -> FsmCase:
+    case = FsmCase(config, choices)
     choose_script_style(case)
-    build(case, special)
-    case.first_machine = next(iter(case.plans), None)
+    build(case)
     return case
 
 
@@ -32,14 +30,14 @@ def finish(case: FsmCase) -> None:
 def pick_machine(case: FsmCase) -> bool:
     # A failed rule can keep a machine from being built or started, and another may do better.
     if not case.running() and len(case.plans) < MOST_MACHINES:
-        build(case, SpecialCase())
+        build(case)
     running = case.running()
     case.machine = case.choose.pick(running) if running else ""
     return bool(running)
 
 
-def build(case: FsmCase, special: SpecialCase) -> None:
-    plan = draw_machine(case.choose, special, case.new_hook)
+def build(case: FsmCase) -> None:
+    plan = draw_machine(case.choose, case.new_hook, case.model.limit)
     send_machine(case, plan.build(f"machine {len(case.plans) + 1}"), plan)
 
 

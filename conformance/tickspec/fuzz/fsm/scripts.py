@@ -41,7 +41,7 @@ def read_machine(case: FsmCase, machine: str) -> list[Command]:
     reads: tuple[Command, ...] = (
         {"op": "read", "machine": machine},
         {"op": "read", "machine": machine},
-        {"op": "is", "machine": machine, "state": case.choose.pick(case.plans[machine].favourites)},
+        {"op": "is", "machine": machine, "state": case.choose.pick(case.plans[machine].state_names)},
         {"op": "snapshot", "machine": machine, "snapshot": case.new_name("snapshot")},
     )
     return [case.choose.pick(reads)]
@@ -63,7 +63,7 @@ def change_listeners(case: FsmCase, machine: str) -> list[Command]:
 
 
 def go_anywhere(case: FsmCase, machine: str) -> list[Command]:
-    known = case.choose.pick(case.plans[machine].favourites)
+    known = case.choose.pick(case.plans[machine].state_names)
     return [case.go(machine, case.unknown(machine) if case.choose.percent(10) else known)]
 
 

@@ -134,7 +134,7 @@ def request(case: StateCase) -> None:
     transition = case.next_transition()
     for _ in range(case.choose.pick((1, 1, 2, 3))):
         variant = case.choose.pick(
-            (transition.new, transition.old, case.choose.pick(case.plan_of(transition).favourites))
+            (transition.new, transition.old, case.choose.pick(case.plan_of(transition).variants))
         )
         case.send(
             PlannedTransition(transition.world, transition.token, transition.old, variant).request(
@@ -237,7 +237,7 @@ def request_wrongly(case: StateCase) -> None:
     transition = case.next_transition()
     if case.choose.percent(50):
         case.send(transition.request(force=case.forced()))
-    foreign = case.choose.pick(case.choose.pick(case.active_tokens).favourites)
+    foreign = case.choose.pick(case.choose.pick(case.active_tokens).variants)
     near = case.choose.some((*names.near_misses(transition.new), "", "__proto__", transition.token), 4)
     for wrong in case.choose.pick(([names.UNKNOWN], [foreign], near)):
         case.send(
@@ -250,7 +250,7 @@ def request_wrongly(case: StateCase) -> None:
 def define_wrongly(case: StateCase) -> None:
     plan = case.choose.pick(case.active_tokens)
     usable = case.choose.pick((plan.variants, plan.variants[::-1], list(names.VARIANTS[3:])))
-    repeating = list(usable[:299])
+    repeating = list(usable[: case.model.limit("variants") - 1] or usable)
     repeating.insert(case.choose.pick((len(repeating), 0, 1)), case.choose.pick((usable[0], repeating[-1])))
     unusable = case.choose.pick(([], repeating, repeating))
     spare = names.numbered_token(100 + len(case.builder.commands) % 900)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from tickspec.fuzz.choices import Choices
 from tickspec.fuzz.generator import GeneratedCase
-from tickspec.fuzz.special_cases import SpecialCase
 from tickspec.fuzz.state.tokens import TokenPlan, draw_tokens
 from tickspec.model.case_builder import GeneratorConfig
 from tickspec.model.state.commands import StateModel
@@ -48,9 +47,9 @@ ScriptPart = Callable[["StateCase", PlannedTransition], list[Command]]
 
 
 class StateCase(GeneratedCase[StateModel]):
-    def __init__(self, config: GeneratorConfig, choices: Choices, special: SpecialCase) -> None:
-        super().__init__(StateModel, config, choices, special, _COMPANIONS)
-        self.undefined = draw_tokens(choices, special, config.separators)
+    def __init__(self, config: GeneratorConfig, choices: Choices) -> None:
+        super().__init__(StateModel, config, choices, _COMPANIONS)
+        self.undefined = draw_tokens(choices, self.model.limit("variants"))
         self.active_tokens: list[TokenPlan] = []
         """The tokens that actions use."""
         self.entities: list[str] = []
@@ -78,7 +77,7 @@ class StateCase(GeneratedCase[StateModel]):
     def watch_transitions(self, plans: Sequence[TokenPlan], reads: Sequence[Command] = ()) -> None:
         """Make every transition of these tokens show in the trace."""
         for plan in plans:
-            for variant in plan.favourites:
+            for variant in plan.variants:
                 for edge in EDGES:
                     self.add_passive_callback(
                         PlannedTransition("", plan.token, variant, variant), edge, reads
@@ -111,15 +110,15 @@ class StateCase(GeneratedCase[StateModel]):
         world, plan = world or self.any_world(), plan or self.choose.pick(self.active_tokens)
         slot = self.model.worlds[world].slots.get(plan.token)
         old = slot.current if slot else plan.variants[0]
-        new = self.choose.pick(plan.favourites)
+        new = self.choose.pick(plan.variants)
         return PlannedTransition(
-            world, plan.token, old, self.choose.pick(plan.favourites) if new == old else new
+            world, plan.token, old, self.choose.pick(plan.variants) if new == old else new
         )
 
     def any_transition(self, world: str | None = None) -> PlannedTransition:
         """A transition from any variant."""
         plan = self.choose.pick(self.active_tokens)
-        old, new = self.choose.pick(plan.favourites), self.choose.pick(plan.favourites)
+        old, new = self.choose.pick(plan.variants), self.choose.pick(plan.variants)
         return PlannedTransition(world or self.any_world(), plan.token, old, new)
 
     def plan_of(self, transition: PlannedTransition) -> TokenPlan:
@@ -151,7 +150,7 @@ class StateCase(GeneratedCase[StateModel]):
 
     def ask_every_label(self, plans: Sequence[TokenPlan]) -> None:
         for plan in plans if "state.labels" in self.capabilities else ():
-            for variant in plan.favourites:
+            for variant in plan.variants:
                 for edge in EDGES:
                     self.send({"op": "label", "state": plan.token, "variant": variant, "edge": edge})
 

@@ -84,7 +84,7 @@ def read_entities(case: StateCase, transition: PlannedTransition) -> list[Comman
 
 
 def request_next(case: StateCase, transition: PlannedTransition) -> list[Command]:
-    target = case.choose.pick(case.plan_of(transition).favourites)
+    target = case.choose.pick(case.plan_of(transition).variants)
     return [
         PlannedTransition(transition.world, transition.token, transition.new, target).request(
             force=case.choose.percent(35)

@@ -3,7 +3,6 @@
 from itertools import cycle
 
 from tickspec.fuzz.choices import Choices
-from tickspec.fuzz.special_cases import SpecialCase
 from tickspec.fuzz.state.case import StateCase
 from tickspec.fuzz.state.scripts import choose_script_style, write_script
 from tickspec.fuzz.state.tokens import TokenPlan
@@ -16,18 +15,18 @@ _MOST_WORLDS = 4
 _MOST_SYSTEMS = 5
 
 
-def open_case(config: GeneratorConfig, choices: Choices, special: SpecialCase) -> StateCase:
-    case = StateCase(config, choices, special)
+def open_case(config: GeneratorConfig, choices: Choices) -> StateCase:
+    case = StateCase(config, choices)
     count = len(case.undefined)
     late = choices.pick((0, 0, 0, 1, count))
     while len(case.undefined) > late:
         define_next(case)
     open_world(case, installed=not choices.percent(12))
-    while case.undefined and (special.name or not case.active_tokens):
+    while case.undefined and not case.active_tokens:
         define_next(case)
     if "state.worlds" in case.capabilities and choices.percent(25):
         open_world(case, installed=True)
-    if not special.name and choices.percent(35):
+    if choices.percent(35):
         case.watch_transitions(
             case.active_tokens, case.token_reads(case.any_world()) if choices.percent(40) else ()
         )
@@ -50,7 +49,7 @@ def finish(case: StateCase) -> None:
 
 def define_next(case: StateCase) -> None:
     plan = case.undefined.pop(0)
-    if case.send({"op": "define", "state": plan.token, "variants": plan.variants}) and plan.favourites:
+    if case.send({"op": "define", "state": plan.token, "variants": plan.variants}):
         case.active_tokens.append(plan)
 
 
@@ -58,7 +57,7 @@ def define_another(case: StateCase) -> None:
     token = case.choose.pick(names.TOKENS)
     if token not in case.model.tokens:
         variants = case.choose.some(names.VARIANTS[:3], 2)
-        case.undefined.append(TokenPlan(token, variants, variants))
+        case.undefined.append(TokenPlan(token, variants))
         define_next(case)
 
 

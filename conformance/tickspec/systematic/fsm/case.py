@@ -15,6 +15,8 @@ CAUSES = ("go", "return", "guard")
 _HOOKS_IN_ORDER = ("update", "guard", "exit", "enter", "listener")
 _CONTEXTS = ("hero", "rival", "ghost")
 _TIME_STEPS = (0.25, 1 / 64, 1.5, 3 / 64)
+_MOST_READ = 4
+"""How many states a full look asks about."""
 
 Record = dict[str, Any]
 Action = Callable[["FsmCase"], list[Command]]
@@ -59,12 +61,10 @@ class FsmCase(EnumeratedCase[FsmModel]):
         """The one that events happen to."""
         self.other = self.twin = ""
         self.handles: list[str] = []
-        self.own_handle = ""
-        """Of the listener whose script is being written."""
+        self.round: list[str] = []
+        """The handles of three listeners, of which the second is a place for events."""
         self.place: Place | None = None
         """Of the latest event that is scheduled."""
-        self._scheduled: dict[str, Script] = {}
-        self._listener = ""
         self._calls = 0
 
     # Machines
@@ -155,8 +155,8 @@ class FsmCase(EnumeratedCase[FsmModel]):
         return self.update(machine)
 
     def _tell_to_return(self, hook: str, value: object) -> None:
-        if hook in self._scheduled:
-            self._scheduled[hook].returns = value
+        if hook in self.scheduled:
+            self.scheduled[hook].returns = value
         else:
             self.require({"op": "hook", "hook": hook, "returns": value, "once": True})
 
@@ -185,14 +185,14 @@ class FsmCase(EnumeratedCase[FsmModel]):
             self._move_to_state_for(place)
         hook = self._hook_at(place)
         self.place = place
-        script = self._scheduled.setdefault(hook, Script([]))
+        script = self.scheduled.setdefault(hook, Script([]))
         script.do += action(self)
         script.returns = returns
 
     def _reaches(self, last: Place, place: Place) -> bool:
-        commands = [each for script in self._scheduled.values() for each in script.do]
+        commands = [each for script in self.scheduled.values() for each in script.do]
         goes = any(each["op"] == "go" and each["machine"] == self.machine for each in commands)
-        ends = any(script.throws for script in self._scheduled.values()) or (goes and last.hook == "update")
+        ends = any(script.throws for script in self.scheduled.values()) or (goes and last.hook == "update")
         return place.cause == last.cause and place.moment >= last.moment and not ends
 
     def _move_to_state_for(self, place: Place) -> None:
@@ -207,12 +207,9 @@ class FsmCase(EnumeratedCase[FsmModel]):
     def _hook_at(self, place: Place) -> str:
         machine, here = self.machine, self.current(self.machine)
         if place.hook == "listener":
-            known = self.model.handles.get(self._listener)
-            if not known or known.released or known.machine is not self.model.machines[machine]:
-                self._listener = self.own_handle = self.listen(machine)
-            elif self.place is None or self.place.hook != "listener":
-                self.own_handle = self._listener
-            return self.model.handles[self._listener].hook
+            if not self.round or any(self.model.handles[handle].released for handle in self.round):
+                self.round = [self.listen(machine) for _ in range(3)]
+            return self.model.handles[self.round[1]].hook
         if place.hook == "guard":
             return str(self.guard_from(machine, here)["when"])
         state = self.state_after(machine, here) if place.hook == "enter" else here
@@ -220,26 +217,58 @@ class FsmCase(EnumeratedCase[FsmModel]):
 
     def run_scheduled(self) -> None:
         if self.place:
-            call, scripts = self.causing(self.machine, self.place.cause), self._scheduled
-            self.drop_scheduled()
-            self.run_scripts(scripts, call)
+            self.run_scripts(self.causing(self.machine, self.place.cause))
             self._calls += 1
 
     def drop_scheduled(self) -> None:
-        self.place, self._scheduled, self.own_handle = None, {}, ""
+        super().drop_scheduled()
+        self.place = None
 
-    def probe(self, *, full: bool) -> None:
+    def move_to(self, machine: str) -> None:
+        """Later events happen to this one."""
+        self.machine, self.handles, self.round = machine, [], []
+
+    # The probe
+
+    def names_in_use(self, *, full: bool) -> dict[str, Sequence[str]]:
+        here = self.current(self.machine)
+        states = self.model.machines[self.machine].definition.states
+        return {
+            "machine": [machine for machine in (self.machine, self.other, self.twin) if machine],
+            "state": [here, *list(states)[:_MOST_READ]]
+            if full
+            else [here, self.state_after(self.machine, here)],
+            "snapshot": list(self.model.snapshots)[-1:],
+        }
+
+    def probe(self) -> None:
         machine = self.machine
-        self.read_everything(full=full)
+        self.read_everything()
         self.move(machine, "nothing")
-        self.move(machine, "guard")
-        self.send(self.listening(machine))
-        self.move(machine, "go")
-        self.move(machine, "return")
-        self.move(machine, "nothing")
+        self.move(machine, CAUSES[self._calls % len(CAUSES)])
         for other in filter(None, (self.other, self.twin)):
             self.move(other, "guard")
-            self.move(other, "nothing")
+        self.other = self.twin = ""
+        # A `go` from `enter` would be a situation with listeners.
+        for handle, listener in self.model.handles.items():
+            if listener.machine is self.model.machines[machine] and not listener.released:
+                self.send({"op": "release", "handle": handle})
+        self.handles = []
+
+    def start_afresh(self) -> None:
+        definition = self.model.machines[self.machine].definition
+        with suppress(LeftOutError):
+            self.move_to(self.start(self.build(list(definition.states.values()), definition.guards)))
+            self.move(self.machine, "nothing")
+        # Only a situation is to come, so listeners do no harm, and show what it does.
+        for _ in range(2):
+            self.send(self.listening(self.machine))
+
+    def long_probe(self, *, is_last: bool) -> None:
+        self.read_everything(full=True)
+        self.send(self.listening(self.machine))
+        for cause in ("nothing", *reversed(CAUSES), "nothing"):
+            self.move(self.machine, cause)
         self.read_everything()
 
 

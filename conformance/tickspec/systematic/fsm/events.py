@@ -6,7 +6,7 @@ from functools import partial
 from tickspec.model import names
 from tickspec.model.case_builder import GeneratorConfig
 from tickspec.protocol import Command
-from tickspec.systematic.case import Event, LeftOutError, in_order_of
+from tickspec.systematic.case import Event, Script, in_order_of
 from tickspec.systematic.fsm.case import CAUSES, Action, FsmCase, Place, guard, hooked_states, ring_of_guards
 
 _RING, _WITHOUT_HOOKS, _FOREIGN = ("idle", "patrol", "chase"), "dead", "attack"
@@ -98,19 +98,15 @@ def listen_again(case: FsmCase) -> list[Command]:
     return [listening, releasing, case.listening(case.machine, listening["hook"])]
 
 
-def release_itself(case: FsmCase) -> list[Command]:
-    handle, case.own_handle = case.own_handle, ""
-    if not handle:
-        raise LeftOutError
-    return [{"op": "release", "handle": handle}]
+def release_in_round(at: int, case: FsmCase) -> list[Command]:
+    """The listener before this one, itself, or the one after it."""
+    return [{"op": "release", "handle": case.round[at]}]
 
 
-def release_itself_among_others(case: FsmCase) -> list[Command]:
-    """So does the listener after it, and a third stays."""
-    second = case.listen(case.machine)
-    case.script(case.model.handles[second].hook, [{"op": "release", "handle": second}], once=True)
+def release_itself_and_so_does_the_next(case: FsmCase) -> list[Command]:
+    case.script(case.model.handles[case.round[2]].hook, release_in_round(2, case), once=True)
     case.listen(case.machine)
-    return release_itself(case)
+    return release_in_round(1, case)
 
 
 def throw(case: FsmCase) -> list[Command]:
@@ -195,15 +191,27 @@ def build_wrongly(part: str, name: str, case: FsmCase) -> list[Command]:
     return [building | {"transitions": [*guards[1:], guard("*", _RING[0], "guard 1") | {part: name}]}]
 
 
-def move_to_new_machine(in_start: Action | None, case: FsmCase) -> list[Command]:
-    """Later events happen to a twin. It has a listener before its start, or its `enter` does something."""
-    case.twin, case.machine, case.handles = case.machine, _build_twin(case), []
-    if in_start:
-        enter = case.hook_of(case.machine, case.current(case.machine), "enter")
-        case.script(enter, in_start(case), once=True)
-    else:
-        case.require(*listen(case))
-    return [case.starting(case.machine)]
+def start_with_listener(case: FsmCase) -> list[Command]:
+    """Later events happen to the new machine."""
+    case.listen(new := _build_twin(case))
+    case.twin = case.machine
+    case.move_to(case.start(new))
+    return []
+
+
+def start_with_script(op: str, case: FsmCase) -> list[Command]:
+    """The `enter` that `start` calls makes this command on its own machine."""
+    new = _build_twin(case)
+    here = case.current(new)
+    commands = {
+        "go": case.go(new, case.state_after(new, here)),
+        "read": {"op": "read", "machine": new},
+        "throw": throw(case)[0],
+    }
+    case.scheduled[case.hook_of(new, here, "enter")] = Script([commands[op]])
+    case.run_scripts(case.starting(new))
+    case.twin = new
+    return []
 
 
 _ACTIONS: dict[str, Action] = {
@@ -231,8 +239,10 @@ _ACTIONS: dict[str, Action] = {
     "release on other": release_on_other,
 }
 _ONLY_IN_LISTENERS: dict[str, Action] = {
-    "release itself": release_itself,
-    "release itself among others": release_itself_among_others,
+    "release the one before": partial(release_in_round, 0),
+    "release itself": partial(release_in_round, 1),
+    "release the next": partial(release_in_round, 2),
+    "release itself, and so does the next": release_itself_and_so_does_the_next,
 }
 _ONLY_AT_TOP_LEVEL: dict[str, Action] = {
     "update": partial(transition, "nothing"),
@@ -253,13 +263,11 @@ _ONLY_AT_TOP_LEVEL: dict[str, Action] = {
         for part in ("initial", "to", "from")
         for name in (names.UNKNOWN, "*")
     },
-    "new machine with a listener": partial(move_to_new_machine, None),
-    "start: go": partial(move_to_new_machine, partial(go, 1)),
-    "start: read": partial(move_to_new_machine, FsmCase.reads_for_a_script),
-    "start: throw": partial(move_to_new_machine, throw),
+    "start with a listener": start_with_listener,
+    **{f"start: {op}": partial(start_with_script, op) for op in ("go", "read", "throw")},
 }
 _PLACES = [
-    Place("update", "nothing"),
+    *(Place(hook, "nothing") for hook in ("update", "guard")),
     *(Place(hook, "guard") for hook in ("update", "guard", "exit", "enter", "listener")),
     *(Place(hook, "go") for hook in ("exit", "enter", "listener")),
     *(Place(hook, "return") for hook in ("update", "exit", "enter", "listener")),
@@ -272,8 +280,10 @@ def _events() -> Iterator[Event[FsmCase]]:
     for place in _PLACES:
         where = f"{place.hook} by {place.cause}"
         actions = {"throw": throw} | _ACTIONS | (_ONLY_IN_LISTENERS if place.hook == "listener" else {})
+        # A `go` from a guard is left open.
         for name, action in actions.items():
-            yield Event(f"{where}: {name}", partial(FsmCase.schedule, place=place, action=action))
+            if place.hook != "guard" or not name.startswith("go "):
+                yield Event(f"{where}: {name}", partial(FsmCase.schedule, place=place, action=action))
         # Only `update` and guards have a say. False is left out: it is how some languages fail.
         for value in (True, _WITHOUT_HOOKS) if place.hook not in ("update", "guard") else ():
             returning = partial(FsmCase.schedule, place=place, action=lambda case: [], returns=value)
@@ -292,14 +302,14 @@ EVENTS = in_order_of(
         "listen",
         "update by 0",
         "go to the state without hooks",
-        "start twin",
-        "enter by guard: start other",
         "listen and release",
         "listener by go: release itself",
         "exit by guard: move other by go",
         "update",
         "pass the last wildcard",
         "enter by go: go to the old state",
+        "start twin",
+        "enter by guard: start other",
         "enter by return: go to a third state",
         "exit by guard: go to a third state",
         "listener by guard: go to a third state",
@@ -317,7 +327,7 @@ EVENTS = in_order_of(
         "move twin by go",
         "return the old state",
         "listener by guard: throw",
-        "listener by guard: release",
+        "listener by guard: release the one before",
     ],
     list(_events()),
 )

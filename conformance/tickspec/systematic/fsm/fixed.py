@@ -20,8 +20,6 @@ from tickspec.systematic.fsm.case import (
 )
 from tickspec.systematic.fsm.events import open_case
 
-_FOR_THE_PROBE = 8
-"""How many updates a case leaves unused."""
 _SEPARATOR_BATCHES = 2
 
 
@@ -104,8 +102,10 @@ def many_updates(cause: str, config: GeneratorConfig) -> FsmCase:
         case.listen(case.machine)
     for each in _guards(case) if cause == "guard" else ():
         case.script(each["when"], returns=True)
-    for _ in range(case.model.limit("updates") - _FOR_THE_PROBE):
+    for _ in range(case.model.limit("updates") - 1):
         case.move(case.machine, "nothing")
+    case.read_everything()
+    case.move(case.machine, "guard")
     return case
 
 
@@ -207,9 +207,11 @@ def with_shared_hooks(config: GeneratorConfig) -> FsmCase:
 
 SIZES: list[FixedCase] = [
     many_states,
-    *(partial(many_guards, from_one_state) for from_one_state in (True, False)),
+    partial(many_guards, False),
     many_listeners,
-    *(partial(many_updates, cause) for cause in ("nothing", "guard")),
+    partial(many_updates, "nothing"),
+    partial(many_guards, True),
+    partial(many_updates, "guard"),
 ]
 NAMES: list[FixedCase] = [
     names_near_a_state,

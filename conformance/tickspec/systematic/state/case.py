@@ -1,8 +1,10 @@
 """An enumerated case of world states: its tokens and world, the places of a frame, and the probe."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
+from tickspec.model import names
 from tickspec.model.case_builder import GeneratorConfig, command
 from tickspec.model.state.commands import StateModel
 from tickspec.model.state.schedule import INPUT, TRANSFORMS, TRANSITIONS
@@ -12,6 +14,9 @@ from tickspec.systematic.case import EnumeratedCase, LeftOutError, Script
 EDGES = ("exit", "enter")
 BEFORE, AFTER = "system before", "system after"
 _SYSTEMS = (INPUT, BEFORE, TRANSITIONS, AFTER, TRANSFORMS)
+_MOST_READ, _MOST_WATCHED = 2, 6
+"""How many older names of a kind a full look reads, and how many entities any look reads."""
+_MOST_WORLDS = 6
 
 Action = Callable[["StateCase"], list[Command]]
 """Sends whatever must be there first, and gives the commands to be made in the event's place."""
@@ -70,12 +75,13 @@ class StateCase(EnumeratedCase[StateModel]):
         self.world = self.add_world()
         self.entities: list[str] = []
         self.handles: list[str] = []
-        self.own_handle = ""
-        """Of the callback whose script is being written."""
+        self.round: list[str] = []
+        """The handles of three callbacks of one edge, of which the second is the latest event's place."""
         self._other_world = ""
-        self._callbacks: dict[tuple[str, ...], tuple[str, str]] = {}
+        self._callbacks: dict[tuple[str, ...], list[Command]] = {}
         self._place: Place | None = None
-        self._scheduled: dict[str, Script] = {}
+        self._watched: list[str] = []
+        self._entities_seen = self._late_tokens = 0
         self._moments: dict[str, tuple[int, int, int]] = {}
 
     # Making things
@@ -85,6 +91,10 @@ class StateCase(EnumeratedCase[StateModel]):
         if defined := self.send({"op": "define", "state": token, "variants": allowed}):
             self.variants[token] = allowed
         return defined
+
+    def unused_token(self) -> str:
+        self._late_tokens += 1
+        return names.numbered_token(100 + self._late_tokens)
 
     def add_world(self, *, installed: bool = True, counted: bool = False) -> str:
         """A world that is `counted` before the install can have its footprint compared after disposal."""
@@ -174,7 +184,7 @@ class StateCase(EnumeratedCase[StateModel]):
         """The request that the coming frame will find when it gets to the token."""
         token = self.tokens[index]
         request = self.model.worlds[world].slots[token].request
-        for hook, script in self._scheduled.items():
+        for hook, script in self.scheduled.items():
             for each in script.do if self._moments[hook] < Place(token=index).moment else ():
                 is_ours = each["op"] == "request" and (each["world"], each["state"]) == (world, token)
                 if is_ours and each["variant"] in self.model.tokens[token]:
@@ -201,12 +211,12 @@ class StateCase(EnumeratedCase[StateModel]):
         if last and (
             place.moment < last.moment
             or place.in_other_world != last.in_other_world
-            or any(script.throws for script in self._scheduled.values())
+            or any(script.throws for script in self.scheduled.values())
         ):
             self.run_scheduled()
         hook = self._callback_at(place) if place.system == TRANSITIONS else self.add_system(place.system)
         self._place, self._moments[hook] = place, place.moment
-        script = self._scheduled.setdefault(hook, Script([]))
+        script = self.scheduled.setdefault(hook, Script([]))
         script.do += action(self)
         script.returns = returns
 
@@ -220,11 +230,13 @@ class StateCase(EnumeratedCase[StateModel]):
                 transition = Transition(world, transition.token, transition.old, transition.old)
             self.require(transition.request(force=place.reentry))
         key = tuple(transition.key(place.edge).values())
-        if key not in self._callbacks or self.model.handles[self._callbacks[key][1]].released:
-            self.require(subscription := self.subscription(transition, place.edge))
-            self._callbacks[key] = subscription["hook"], subscription["handle"]
-        hook, self.own_handle = self._callbacks[key]
-        return hook
+        three = self._callbacks.get(key)
+        if not three or any(self.model.handles[each["handle"]].released for each in three):
+            three = [self.subscription(transition, place.edge) for _ in range(3)]
+            self.require(*three)
+            self._callbacks[key] = three
+        self.round = [each["handle"] for each in three]
+        return str(three[1]["hook"])
 
     def _request_for_another_transition(self, place: Place, world: str) -> bool:
         old = self.next_transition(place.token, world).old
@@ -232,33 +244,69 @@ class StateCase(EnumeratedCase[StateModel]):
         return request is not None and (request != (old, True) if place.reentry else request == (old, False))
 
     def run_scheduled(self) -> None:
-        if place := self._place:
-            scripts = self._scheduled
-            self.drop_scheduled()
-            self.run_scripts(scripts, self.frame(self._other_world if place.in_other_world else self.world))
+        if self._place:
+            self.run_scripts(self.frame(self._other_world if self._place.in_other_world else self.world))
 
     def drop_scheduled(self) -> None:
-        self._place, self._scheduled, self.own_handle = None, {}, ""
+        super().drop_scheduled()
+        self._place = None
 
-    def probe(self, *, full: bool) -> None:
-        self.read_everything(full=full)
-        worlds = [name for name, world in self.model.worlds.items() if world.installed][-2:]
+    # The probe
+
+    def names_in_use(self, *, full: bool) -> dict[str, Sequence[str]]:
+        model, most = self.model, _MOST_READ if full else 1
+        self._watched += list(model.entities)[self._entities_seen :]
+        self._entities_seen = len(model.entities)
+        tokens = list(dict.fromkeys([*self.tokens, *list(model.tokens)[-most:]]))
+        worlds = [self.world, *filter(None, [self._other_world]), *list(model.worlds)[-most:]]
+        return {
+            "world": list(dict.fromkeys(worlds)),
+            "token": tokens,
+            "variant": self.variants[tokens[0]][:_MOST_READ] if tokens else (),
+            "entity": self._watched[-_MOST_WATCHED:],
+        }
+
+    def probe(self) -> None:
+        self.read_everything()
+        self._watched = [name for name in self._watched[-_MOST_WATCHED:] if self.model.entities[name].alive]
+        with suppress(LeftOutError):
+            for world in filter(None, (self.world, self._other_world)):
+                # The first frame serves what is pending, and the second shows that transitions still work.
+                self.builder.send_clearing_hooks(self.frame(world))
+                self.perform(*(self.next_transition(index, world) for index in range(len(self.tokens) or 1)))
+        self._other_world = ""
+        # An error would be a situation with a system after the transitions.
+        if self.model.worlds[self.world].systems.keys() & {AFTER, TRANSFORMS}:
+            self.start_afresh()
+        self.scope_to_next_transition()
+
+    def scope_to_next_transition(self) -> None:
+        with suppress(LeftOutError):
+            self.entities = [self.spawn_scoped(self.next_transition(0), edge) for edge in EDGES]
+
+    def start_afresh(self) -> None:
+        with suppress(LeftOutError):
+            self.move_to(self.add_world())
+            self._other_world = ""
+
+    def long_probe(self, *, is_last: bool) -> None:
+        """A late token and a late world, a transition in each world, and the disposal of the old ones."""
+        self.read_everything(full=True)
+        with suppress(LeftOutError):
+            self.perform(first := self.next_transition(0))
+            self.perform(Transition(first.world, first.token, first.new, first.new))
+        late, variants = self.unused_token(), names.VARIANTS[:2]
+        is_defined = self.define(late, variants)
+        self.start_afresh()
+        worlds = [name for name, world in self.model.worlds.items() if world.installed][-_MOST_WORLDS:]
+        for at, world in enumerate(worlds if is_defined else ()):
+            self.send(Transition(world, late, *variants).request(force=at % 2 == 1))
         for world in worlds:
             self.builder.send_clearing_hooks(self.frame(world))
-        if self.tokens and self.world in worlds:
-            self._use_every_token(worlds)
-        self.read_everything()
-        if full and self.world in worlds and all(map(self.send, self.disposal(self.world))):
-            self.send(self.frame())
-            self.read_everything()
-
-    def _use_every_token(self, worlds: list[str]) -> None:
-        for world in worlds:
-            transitions = [self.next_transition(index, world) for index in range(len(self.tokens))]
-            if world == self.world:
-                self.spawn_scoped(transitions[0], "enter")
-            self.perform(*transitions)
-        first = self.next_transition(0)
-        self.perform(first)
-        self.perform(Transition(first.world, first.token, first.new, first.new))
-        self.builder.send_clearing_hooks(self.frame())
+            for token in (*self.tokens, late):
+                self.send({"op": "current", "world": world, "state": token})
+        for world in worlds if is_last else worlds[:-1]:
+            if all(map(self.send, self.disposal(world))):
+                self.send(self.frame(world))
+                self.send({"op": "previous", "world": world, "state": late})
+                self.send({"op": "footprint", "world": world})

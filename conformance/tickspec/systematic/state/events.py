@@ -24,7 +24,7 @@ def open_case(config: GeneratorConfig) -> StateCase:
         for index in range(len(case.tokens)):
             case.subscribe(case.next_transition(index), edge, hook)
         case.subscribe(first.reversed(), edge, hook)
-        case.entities.append(case.spawn_scoped(first, edge))
+    case.scope_to_next_transition()
     return case
 
 
@@ -121,10 +121,10 @@ def scope_and_despawn(case: StateCase) -> list[Command]:
 
 
 def despawn_among_others(edge: str, case: StateCase) -> list[Command]:
-    """The first and the last of four in one scope, which moves the rest in a packed array."""
+    """The first of four in one scope, and the last, which may have moved. A fifth is added between."""
     entities = [case.spawn_scoped(case.running_transition(0), edge) for _ in range(4)]
     case.entities += entities
-    return [_despawn(case, entities[0]), _despawn(case, entities[-1])]
+    return [_despawn(case, entities[0]), *scope(0, edge, False, case), _despawn(case, entities[-1])]
 
 
 # Callbacks
@@ -166,11 +166,9 @@ def subscribe_twice(case: StateCase) -> list[Command]:
     return [first, first | {"handle": case.new_name("handle")}]
 
 
-def release_itself(case: StateCase) -> list[Command]:
-    handle, case.own_handle = case.own_handle, ""
-    if not handle:
-        raise LeftOutError
-    return [{"op": "release", "handle": handle}]
+def release_in_round(at: int, case: StateCase) -> list[Command]:
+    """The callback before this one, itself, or the one after it."""
+    return [{"op": "release", "handle": case.round[at]}]
 
 
 def throw(case: StateCase) -> list[Command]:
@@ -186,12 +184,8 @@ def throw_with_both_requested(case: StateCase) -> list[Command]:
 # Tokens
 
 
-def _unused_token(case: StateCase) -> str:
-    return names.numbered_token(int(case.new_name("token").split()[-1]))
-
-
 def define_and_request(case: StateCase) -> list[Command]:
-    token, variants = _unused_token(case), list(names.VARIANTS[:2])
+    token, variants = case.unused_token(), list(names.VARIANTS[:2])
     return [
         {"op": "define", "state": token, "variants": variants},
         {"op": "request", "world": case.world, "state": token, "variant": variants[1]},
@@ -200,7 +194,7 @@ def define_and_request(case: StateCase) -> list[Command]:
 
 def define_as_second_token(case: StateCase) -> list[Command]:
     """Later events use it."""
-    if not case.define(token := _unused_token(case), names.VARIANTS[:3]):
+    if not case.define(token := case.unused_token(), names.VARIANTS[:3]):
         raise LeftOutError
     case.tokens[1:] = [token]
     for edge in EDGES:
@@ -225,7 +219,7 @@ def define_again_and_request(case: StateCase) -> list[Command]:
 
 
 def define_wrongly(variants: list[str], case: StateCase) -> list[Command]:
-    return [{"op": "define", "state": _unused_token(case), "variants": variants}]
+    return [{"op": "define", "state": case.unused_token(), "variants": variants}]
 
 
 def define_wrongly_then_rightly(case: StateCase) -> list[Command]:
@@ -367,7 +361,9 @@ _ACTIONS: dict[str, Action] = {
     "define wrongly, then rightly": define_wrongly_then_rightly,
 }
 _ONLY_IN_CALLBACKS: dict[str, Action] = {
-    "release itself": release_itself,
+    "release the one before": partial(release_in_round, 0),
+    "release itself": partial(release_in_round, 1),
+    "release the next": partial(release_in_round, 2),
     "throw": throw,
     "throw with both requested": throw_with_both_requested,
 }
@@ -428,7 +424,9 @@ EVENTS = in_order_of(
         "enter A: throw with both requested",
         "enter A: request A third",
         "exit A: request B new",
+        "dispose, then new world",
         "define B late",
+        "new app",
         "transition in other world",
         "enter A: scope to next exit A",
         "force unknown",
@@ -436,6 +434,8 @@ EVENTS = in_order_of(
         "exit A: release itself",
         "subscribe and release",
         "replace entity",
+        "system before: request A third",
+        "system after: request A old",
         "frame",
         "request A old",
         "request B new",
@@ -448,9 +448,8 @@ EVENTS = in_order_of(
         "enter A, re-entering: throw",
         "enter A: request in other world",
         "enter A: request unknown",
-        "system before: request A third",
         "system before: read",
-        "system after: request A old",
+        "system before: scope to exit A",
         "scope twice",
         "scope for both tokens",
         "subscribe to next",
@@ -458,8 +457,6 @@ EVENTS = in_order_of(
         "define again otherwise",
         "define with a repeat",
         "new world",
-        "new app",
-        "dispose, then new world",
         "world without the plugin",
     ],
     list(_events()),

@@ -11,8 +11,8 @@ from tickspec.systematic.case import FixedCase, LeftOutError, telling_indices
 from tickspec.systematic.state.case import EDGES, StateCase, Transition
 from tickspec.systematic.state.events import open_case
 
-_FOR_THE_PROBE = 16
-"""How many frames or entities a case leaves unused."""
+_BATCH = 6
+"""How many separators a case tries."""
 
 
 def _limit(config: GeneratorConfig, thing: str) -> int:
@@ -59,9 +59,9 @@ def _visit_every_variant(case: StateCase, *, labels: bool) -> None:
 
 
 def many_tokens(config: GeneratorConfig) -> StateCase:
-    """Half are defined before the install, and the rest one by one while requests are pending."""
+    """Three are defined before the install, and the rest after a transition."""
     tokens = [names.numbered_token(number) for number in reversed(range(_limit(config, "tokens")))]
-    case = StateCase(config, dict.fromkeys(tokens[: (len(tokens) + 1) // 2 // 8 + 1], names.VARIANTS[:3]))
+    case = StateCase(config, dict.fromkeys(tokens[:3], names.VARIANTS[:3]))
     case.perform(case.next_transition(0))
     for token in tokens[len(case.variants) :]:
         case.define(token, names.VARIANTS[:3])
@@ -141,10 +141,9 @@ def many_callbacks(edge: str, config: GeneratorConfig) -> StateCase:
     return case
 
 
-def many_entities(edge: str, share: int, config: GeneratorConfig) -> StateCase:
-    """One `share`th of the limit."""
+def many_entities(edge: str, config: GeneratorConfig) -> StateCase:
     case = StateCase(config, {"Level": names.VARIANTS[:2]})
-    step, count = case.next_transition(0), case.model.limit("entities") // share
+    step, count = case.next_transition(0), case.model.limit("entities")
     scoped = min(count - count // 11, case.model.limit("scopes"))
     entities = [case.spawn_scoped(step, edge) for _ in range(scoped)]
     entities += [case.spawn(case.world) for _ in range(count - scoped)]
@@ -159,15 +158,16 @@ def many_idle_frames(config: GeneratorConfig) -> StateCase:
     """Two long waits, of which a forced request ends one and an unforced request the other."""
     case = open_case(config)
     case.perform(case.next_transition(0))
-    waiting = case.model.left["frames"] - _FOR_THE_PROBE
+    waiting = case.model.left["frames"] - 3
     for frames, force in ((waiting * 2 // 3, True), (waiting // 3, False)):
         for _ in range(frames):
             case.send(case.frame())
         case.read_everything()
         case.send(case.next_transition(0).request(force=force))
         case.send(case.frame())
-    while case.model.left["frames"] > 5 and case.send(case.frame()):
+    while case.model.left["frames"] > 1 and case.send(case.frame()):
         pass
+    case.perform(case.next_transition(0))
     return case
 
 
@@ -178,7 +178,7 @@ def many_transitions(config: GeneratorConfig) -> StateCase:
     for each in (step, step.reversed()):
         case.subscribe(each, "enter", case.script(case.new_name("callback"), [each.reversed().request()]))
     case.send(step.request())
-    for _ in range(case.model.limit("frames") - 5):
+    for _ in range(case.model.limit("frames")):
         case.send(case.frame())
     return case
 
@@ -220,11 +220,11 @@ def names_near_a_variant(config: GeneratorConfig) -> StateCase:
 
 
 def joined_names(batch: int, config: GeneratorConfig) -> StateCase:
-    """With some of the usual separators, and of those in the backend's own labels."""
-    separators = dict.fromkeys((*config.separators, *names.SEPARATORS))
+    """With some of the usual separators. The first batch also has those in the backend's own labels."""
+    separators = [*config.separators * (batch == 0), *names.SEPARATORS[batch * _BATCH :][:_BATCH]]
     tokens: dict[str, list[str]] = {}
-    for token, separator in zip(names.TOKENS, list(separators)[batch :: names.JOINT_BATCHES], strict=False):
-        for name, variant in names.colliding_pairs(token, separator):
+    for number, separator in enumerate(dict.fromkeys(separators)):
+        for name, variant in names.colliding_pairs(names.numbered_token(number), separator):
             tokens.setdefault(name, []).append(variant)
     return _open_with(config, tokens)
 
@@ -232,15 +232,17 @@ def joined_names(batch: int, config: GeneratorConfig) -> StateCase:
 SIZES: list[FixedCase] = [
     many_tokens,
     many_variants,
-    *(partial(many_tokens_and_variants, *size) for size in ((12, 12), (3, 37), (37, 3))),
-    *(partial(many_callbacks, edge) for edge in EDGES),
-    partial(many_entities, "exit", 1),
-    partial(many_entities, "enter", 2),
+    partial(many_callbacks, "enter"),
+    partial(many_entities, "exit"),
     many_idle_frames,
+    partial(many_tokens_and_variants, 12, 12),
     many_transitions,
+    partial(many_callbacks, "exit"),
+    partial(many_entities, "enter"),
+    *(partial(many_tokens_and_variants, *size) for size in ((3, 37), (37, 3))),
 ]
 NAMES: list[FixedCase] = [
     names_near_a_variant,
     *(partial(similar_names, family) for family in names.FAMILIES),
-    *(partial(joined_names, batch) for batch in range(names.JOINT_BATCHES)),
+    *(partial(joined_names, batch) for batch in range(len(names.SEPARATORS) // _BATCH)),
 ]

@@ -1,0 +1,149 @@
+"""What the report says of the systematic cases is counted here, over the commands that a backend performs."""
+
+from dataclasses import replace
+from functools import partial
+from itertools import product
+
+import pytest
+
+from tests.faults.fast_score import first_failures
+from tickspec.adapter.hooks import as_json
+from tickspec.backends.reference import backend
+from tickspec.check.budget import systematic_cases
+from tickspec.model.base import AllowedBehaviour
+from tickspec.model.case_builder import GeneratorConfig
+from tickspec.protocol.declarations import CAPABILITY_OF, ONLY_READS
+from tickspec.systematic.enumeration import Depth, Enumeration
+from tickspec.systems import ALL_SITUATIONS, SYSTEMS
+
+EVERYTHING = AllowedBehaviour(situations=ALL_SITUATIONS)
+NO_FIXED_CASES = {"names": 0, "definitions": 0, "sizes": 0}
+
+pytestmark = pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)
+
+
+def cases_of(cases, kind, allowed=EVERYTHING):
+    numbers = (number for number in range(len(cases)) if cases.locate(number)[0].kind == kind)
+    return {number: cases.build(number, GeneratorConfig(allowed)) for number in numbers}
+
+
+def performed(commands):
+    """The commands in the order in which the reference performs them, those of scripts included."""
+    scripts = {}
+    for command, outcome in zip(commands, as_json(backend().run(commands)), strict=True):
+        yield command
+        if command["op"] == "hook":
+            scripts[command["hook"]] = command
+        for entry in outcome.get("trace", ()):
+            script = scripts.get(entry.get("hook"), {})
+            yield from script.get("do", ())
+            if script.get("once"):
+                del scripts[entry["hook"]]
+
+
+class Recorder:
+    """An alphabet that notes which commands each event and each probe asks for."""
+
+    def __init__(self, alphabet):
+        self._open_case, self.asked = alphabet.open_case, {}
+        events = [replace(event, happen=partial(self._happen, event)) for event in alphabet.events]
+        self.alphabet = replace(alphabet, open_case=self._open, events=events)
+
+    def _open(self, config):
+        case = self._open_case(config)
+        probe, self.asked[case.builder] = case.probe, []
+        case.probe = partial(self._note, "probe", lambda case: probe(), case)
+        return case
+
+    def _happen(self, event, case):
+        event.happen(case, action=partial(self._note, event.name, event.happen.keywords["action"]))
+
+    def _note(self, name, action, case):
+        start = len(case.builder.commands)
+        commands = action(case)
+        self.asked[case.builder].append((name, commands or case.builder.commands[start:]))
+        return commands
+
+    def combinations_performed(self, builder, length):
+        """Those whose commands a backend performs in their order, and then a probe that reads."""
+        asked, order = self.asked[builder], map(id, performed(builder.commands))
+        for at, (name, commands) in enumerate(asked):
+            steps = asked[at - length : at + 1] if name == "probe" else []
+            was_performed = all(id(each) in order for _, commands in steps for each in commands)
+            if steps and was_performed and commands[0]["op"] in ONLY_READS:
+                yield tuple(name for name, _ in steps[:-1])
+
+
+@pytest.mark.parametrize(
+    "combined",
+    [(10_000,), (0, 12), (0, 0, 4), pytest.param((0, 40), marks=pytest.mark.slow)],
+    ids=str,
+)
+def test_the_combinations_that_are_claimed_are_performed(system, combined):
+    recorder, length = Recorder(system.alphabet), len(combined)
+    cases = Enumeration(system.model, recorder.alphabet, EVERYTHING, Depth(combined, fixed=NO_FIXED_CASES))
+    builders = cases_of(cases, f"depth {length}")
+    names = [event.name for event in system.alphabet.events[: combined[-1]]]
+
+    seen = [
+        each for builder in builders.values() for each in recorder.combinations_performed(builder, length)
+    ]
+
+    missing = set(product(names, repeat=length)) - set(seen)
+    claim = cases.describe({number: builder.left_out for number, builder in builders.items()})
+    assert len(seen) == len(set(seen))
+    assert f" of {len(names):,}" in claim
+    assert claim.partition(" (")[2] == (
+        f"{len(missing)} of {len(names) ** length:,} left out)" if missing else ""
+    )
+    assert len(missing) <= len(seen) / 100
+
+
+def test_what_a_failed_rule_keeps_out_is_counted(system):
+    recorder = Recorder(system.alphabet)
+    allowed = replace(EVERYTHING, failed=frozenset({"throw.bubbles", "fsm.unknown-target"}))
+    cases = Enumeration(system.model, recorder.alphabet, allowed, Depth((0, 6), fixed=NO_FIXED_CASES))
+    builders = cases_of(cases, "depth 2", allowed)
+
+    seen = [each for builder in builders.values() for each in recorder.combinations_performed(builder, 2)]
+
+    # Two of each system's first six events need that rule.
+    assert len(seen) == 4 * 4
+    claim = cases.describe({number: builder.left_out for number, builder in builders.items()})
+    assert claim == "every ordered pair of 6 (20 of 36 left out)"
+
+
+def test_the_numbering_does_not_depend_on_failed_rules(system):
+    failed = replace(EVERYTHING, failed=frozenset({"pipeline.force", "fsm.go"}))
+    before, after = (systematic_cases(system, each, "quick", isolated=False) for each in (EVERYTHING, failed))
+    assert (len(before), before.describe({})) == (len(after), after.describe({}))
+
+
+def test_every_command_that_only_reads_is_in_the_probe(system):
+    cases = Enumeration(system.model, system.alphabet, EVERYTHING, Depth((60,), fixed=NO_FIXED_CASES))
+    sent = {each["op"] for builder in cases_of(cases, "depth 1").values() for each in builder.commands}
+    assert sent >= {op for op in ONLY_READS if CAPABILITY_OF[op].startswith(system.name)}
+
+
+def test_an_event_is_repeated_as_often_as_is_claimed(system):
+    recorder = Recorder(system.alphabet)
+    cases = Enumeration(system.model, recorder.alphabet, EVERYTHING, Depth((0,), 6, 300, NO_FIXED_CASES))
+    for builder in cases_of(cases, "wear").values():
+        order = map(id, performed(builder.commands))
+        assert sum(all(id(each) in order for each in asked) for _, asked in recorder.asked[builder]) == 300
+
+
+@pytest.mark.parametrize("size", [None, 48, 5])
+def test_each_size_goes_up_to_its_limit(system, size):
+    declarable = {key: most for key, most in system.model.LIMITS.items() if key.isalpha() and key != "scopes"}
+    limits = {key: min(size or most, most) for key, most in declarable.items()}
+    allowed = replace(EVERYTHING, limits=limits)
+    builders = cases_of(systematic_cases(system, allowed, "quick", isolated=False), "sizes", allowed)
+    used = [builder.model.sizes_used() for builder in builders.values()]
+    assert {key: max(each.get(key, 0) for each in used) for key in limits} == limits
+
+
+def test_wear_is_caught_without_a_seed(system):
+    name = {"fsm": "ChainGuardNeverReset", "state": "DepthCounterLeaksOnError"}[system.name]
+    [found] = first_failures(name, ["systematic"], "quick", [0])
+    assert found.startswith("systematic")
