@@ -59,7 +59,7 @@ def play(backend, step):
     state = on(WorldStateMachine, backend)()
     try:
         [token] = state.first_token(("menu", "play"))
-        step(state, state.first_world("with the plugin"), token)
+        step(state, state.first_world("with the plugin", False), token)
         state.every_state_reads_as_the_model_says()
         state.entities_live_as_long_as_the_model_says()
     finally:

@@ -12,8 +12,8 @@ separators = st.sampled_from(names.SEPARATORS)
 
 
 def sizes(limit: int) -> st.SearchStrategy[int]:
-    """One past some powers of two, and the most that a step may use."""
-    return st.sampled_from([*(size for size in (5, 9, 17, 33, 65, 129, 257) if size < limit), limit])
+    """At or past some powers of two, and the most that a step may use."""
+    return st.sampled_from([*(size for size in (5, 9, 17, 33, 65, 129, 256, 257) if size < limit), limit])
 
 
 def rooms(count: int) -> tuple[str, ...]:

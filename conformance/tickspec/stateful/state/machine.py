@@ -57,9 +57,16 @@ class WorldStateMachine(WorldStateSteps):
         """define.token. After `first_world`, plugin.late-token."""
         return self._define(names.TOKENS[0], variants)
 
-    @initialize(target=worlds, kind=st.sampled_from(_INSTALLED[:2] * 2 + _INSTALLED[2:]))
-    def first_world(self, kind: str) -> str:
+    @initialize(
+        target=worlds,
+        kind=st.sampled_from(_INSTALLED[:2] * 2 + _INSTALLED[2:]),
+        after_a_callback=st.booleans(),
+    )
+    def first_world(self, kind: str, after_a_callback: bool) -> str:
         """request.initial, plugin.app"""
+        for token in self.model.tokens if after_a_callback else ():
+            where = {"state": token, "variant": self.model.tokens[token][-1], "edge": "enter"}
+            self.queue("subscribe", **where, hook=self.script("callback"), handle=self.new_name("handle"))
         world = self.make_world(kind) or self.make_world(_INSTALLED[0])
         self.flush()
         return str(world)
@@ -102,7 +109,10 @@ class WorldStateMachine(WorldStateSteps):
         """pipeline.same-state, pipeline.force: only with force does the current variant fire again."""
         step = self.onwards(world, token.name)
         step = replace(step, new=step.old)
-        self.subscribe(step, edge)
+        hook = self.script(self.new_name("callback"))
+        for each in EDGES:
+            where = {"state": token.name, "variant": step.old, "edge": each}
+            self.queue("subscribe", **where, hook=hook, handle=self.new_name("handle"))
         entity = self.scoped_entity(step, edge)
         for force in (False, True, False):
             self.ask_for(step, force)
@@ -224,9 +234,14 @@ class WorldStateMachine(WorldStateSteps):
         return multiple(*defined[:1])
 
     @precondition(lambda self: self.is_short())
-    @rule(world=worlds, separator=separators)
-    def joined_names_stay_apart(self, world: str, separator: str) -> None:
+    @rule(world=worlds, joined_by=st.lists(separators, min_size=1, max_size=4, unique=True))
+    def joined_names_stay_apart(self, world: str, joined_by: list[str]) -> None:
         """callback.no-alias, callback.labels: "a" with "b:c" is not "a:b" with "c"."""
+        for separator in joined_by:
+            self._visit_joined_names(world, separator)
+        self.flush()
+
+    def _visit_joined_names(self, world: str, separator: str) -> None:
         token = names.numbered_token(200 + len(self.model.tokens))
         first = self.define_token(token, [f"boss{separator}play", f"play{separator}boss", "play"])
         others = [
@@ -234,7 +249,6 @@ class WorldStateMachine(WorldStateSteps):
             for parts in ((token, "boss"), ("boss", token))
         ]
         self.visit_every_variant(world, list(filter(None, (first, *others))))
-        self.flush()
 
     # Callbacks
 

@@ -110,7 +110,8 @@ class WorldStateSteps(ConformanceMachine[StateModel]):
         for token in tokens:
             for variant in token.notable_variants:
                 for edge in EDGES:
-                    self.queue("label", state=token.name, variant=variant, edge=edge)
+                    for _ in range(2):
+                        self.queue("label", state=token.name, variant=variant, edge=edge)
                     self.subscribe(
                         Transition(self.model, self.new_name, world, token.name, variant, variant), edge
                     )
