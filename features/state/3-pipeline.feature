@@ -3,7 +3,7 @@ Feature: World states: the eight steps
 
   1. No request: go on to the next token.
   2. The request names the current variant and is not forced: clear it, and go on to the next token.
-  3. Flip: the old variant becomes previous, and the requested one, the new variant, becomes current.
+  3. Flip: set previous to the current (old) variant, and current to the requested (new) one.
   4. Despawn the entities scoped to the exit of the old variant.
   5. Call the exit callbacks of the old variant.
   6. Despawn the entities scoped to the entry of the new variant.

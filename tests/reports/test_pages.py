@@ -1,15 +1,14 @@
-"""The pages as markup. test_browser.py drives them."""
+"""The pages as markup. The tests in browser/ drive them."""
 
 import re
 from collections import Counter
 from html.parser import HTMLParser
 
 import pytest
-from msgspec.structs import replace
 
-from tests.reports.samples import CONTROLS, MARKUP, calls, failure, report, report_saying, words
-from tickspec.check.report import Options
-from tickspec.reports.html.markup import gherkin, prose
+from tests.reports.samples import CONTROLS, MARKUP, calls, every_rule, failure, report, report_saying, words
+from tickspec.check.report import BackendInfo, Options, ScenarioResult
+from tickspec.reports.html.markup import gherkin, prose, with_code
 from tickspec.reports.html.pages import comparison_page, report_page, spec_page
 from tickspec.reports.wording.timeline import timeline
 from tickspec.spec.catalogue import load_features, load_rules
@@ -81,18 +80,72 @@ def test_a_report_says_what_became_of_each_rule():
         unchecked={"error.codes": "needs state.codes"},
         in_part={"scope.exit": "needs throw for 1 of its 2 scenarios"},
     )
-    page = Page(report_page(replace(subject, rules=subject.rules[1:])))
-    statuses = {each["id"]: each["data-status"] for tag, each in page.elements if tag == "article"}
+    page = Page(report_page(subject))
+    statuses = {each["id"]: each["data-status"] for _, each in page.elements if "data-status" in each}
     assert {rule: status for rule, status in statuses.items() if status != "passed"} == {
-        "define.token": "not checked",
         "error.codes": "not checked",
         "pipeline.order": "failed",
         "callback.order": "advisory",
         "fsm.go": "expected failure",
         "fsm.is": "stale",
     }
-    assert "Not checked: needs state.codes." in page.text
-    assert "Checked in part: needs throw for 1 of its 2 scenarios." in page.text
+    assert "1 rule not checked: needs state.codes error.codes" in page.text
+    assert "Checked in part: needs throw for 1 of its 2 scenarios" in page.text
+
+
+def test_failures_lead_and_what_they_explain_or_what_is_allowed_is_folded():
+    failures = [
+        failure("fsm.go"),
+        failure("callback.order"),
+        failure("scope.exit", explained_by="pipeline.flip"),
+    ]
+    page = Page(report_page(report(*failures, failure("pipeline.flip"), expected=["fsm.go"])))
+    shown = [(each["id"], "open" in each) for _, each in page.elements if "finding" in each.get("class", "")]
+    assert shown == [("failure-4", True), ("failure-3", False), ("failure-2", False), ("failure-1", False)]
+
+
+def test_an_area_counts_only_the_rules_that_were_checked():
+    unchecked = {**every_rule("not selected", "define."), "schedule.name": "not selected"}
+    text = Page(report_page(report(unchecked=unchecked))).text
+    assert "define not checked" in text
+    assert "schedule 1 of 1 checked" in text
+
+
+def test_a_backend_that_never_answered_has_no_list_of_rules():
+    page = Page(report_page(report(verdict="none", backend=BackendInfo(), problem="It did not start.")))
+    assert "It did not start." in page.text
+    assert not page.values("data-level")
+
+
+def test_a_replay_names_what_it_could_not_run():
+    left_out = ScenarioResult("Mine", "", "not-checked", "needs throw")
+    subject = report(unchecked=every_rule("no scenario"), options=Options(replay=True), scenarios=[left_out])
+    page = Page(report_page(subject))
+    assert "Not run: Mine (needs throw)" in page.text
+    assert "no scenario" not in page.text
+
+
+@pytest.mark.parametrize(
+    ("backend", "arguments"),
+    [
+        (BackendInfo(command=("node", "a b.js", "$(x)")), "-- node 'a b.js' '$(x)'"),
+        (BackendInfo(command=("godot",), listen="tcp://127.0.0.1:0"), "--listen tcp://127.0.0.1:0 -- godot"),
+        (BackendInfo(listen="ws://127.0.0.1:9"), "--listen ws://127.0.0.1:9"),
+        (BackendInfo(), "YOUR-BACKEND"),
+    ],
+)
+def test_a_failure_has_the_command_that_replays_it(backend, arguments):
+    text = Page(report_page(report(failure(), backend=backend))).text
+    assert f"tickspec replay scenario.feature {arguments} What the backend did" in text
+
+
+def test_backticks_mark_code_and_nothing_else_is_markdown():
+    assert with_code("`<a>` *b* __proto__ \\. `") == "<code>&lt;a&gt;</code> *b* __proto__ \\. `"
+
+
+def test_the_spec_credits_both_packages(spec):
+    assert "designs of @forgeax/engine-state and miaoda-game-fsm-core. Every scenario" in spec.text
+    assert "rest on this package's published description alone" in spec.text
 
 
 def test_a_long_timeline_folds_its_early_frames():
@@ -105,8 +158,8 @@ def test_a_long_timeline_folds_its_early_frames():
 def test_a_replay_shows_every_failure_with_a_rule_or_without():
     subject = report(failure(), failure(), failure("", scenario="Mine"), options=Options(replay=True))
     page = Page(report_page(subject))
-    assert page.values("class").count("failure") == 3
-    assert "Failing scenario: Mine" in page.text
+    assert page.values("class").count("finding failed") == 3
+    assert "failed Mine It fails at" in page.text
 
 
 def test_prose_has_lists_and_code_and_no_html():
@@ -117,11 +170,11 @@ def test_prose_has_lists_and_code_and_no_html():
 
 def test_marking_gherkin_changes_no_character():
     text = 'Scenario: <b>\n  Given "a\\"<" and "&"\n    """\n    "x" "\n    """'
-    assert "".join(Page(gherkin(text)).pieces) == text
+    assert "".join(Page(gherkin(text)).pieces) == text + "\n"
     assert gherkin(text).count("<var>") == 3
 
 
-def test_the_diagram_takes_its_eight_steps_from_the_feature(spec):
+def test_the_figure_takes_its_eight_steps_from_the_feature(spec):
     assert spec.values("class").count("node") == 8
     assert spec.text.count("Call the exit callbacks of the old variant.") == 1
 
@@ -131,13 +184,13 @@ def test_what_is_left_open_stands_out(spec):
     assert spec.values("class").count("left-open") == said > 0
 
 
-def test_a_timeline_tells_what_came_of_each_command_and_leaves_out_what_goes_without_saying():
+def test_a_timeline_has_each_command_s_outcome_unless_it_only_succeeded():
     hook = {"op": "hook", "hook": "save"}
     frame = {"op": "frame", "world": "w"}
     commands = [hook, {**hook, "hook": "guard", "returns": True}, hook, frame, frame]
     setup, first, second = timeline(failure(commands=commands, at=4, earlier=[{}, {}, {}, calls("save")]))
-    assert ['"guard"' in each.command for each in setup.moments] == [True, False]
-    (call,) = first.moments[0].outcome
+    assert ['"guard"' in each.command for each in setup.entries] == [True, False]
+    (call,) = first.entries[0].outcome
     assert call.startswith('"save" is called')
-    assert not first.moments[0].difference
-    assert second.moments[0].difference
+    assert [frame.entries[0].is_failing for frame in (first, second)] == [False, True]
+    assert len(second.entries[0].outcome) == 3

@@ -1,7 +1,9 @@
 """The specification, a report and a comparison, each as one self-contained page."""
 
+import shlex
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from functools import partial
 from hashlib import sha256
 from importlib.resources import files
 
@@ -9,38 +11,60 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from tickspec import __version__
-from tickspec.check.report import Report
+from tickspec.check.report import BackendInfo, Report
 from tickspec.reports.html import markup
-from tickspec.reports.html.outline import chapters
+from tickspec.reports.html.report_outline import findings_of, shown_results
+from tickspec.reports.html.sources import SOURCES
+from tickspec.reports.html.spec_outline import chapters, eight_steps
 from tickspec.reports.terminal.rules import argument_lines
-from tickspec.reports.wording import matrix, rule_status, verdict
-from tickspec.reports.wording.side_by_side import failing_step, reproduction
+from tickspec.reports.wording import findings, matrix, rule_status, verdict
+from tickspec.reports.wording.side_by_side import failing_step, reproduction, side_by_side
 from tickspec.reports.wording.text import counted, log_tail, plain
-from tickspec.reports.wording.timeline import timeline
+from tickspec.reports.wording.timeline import frame_titles, timeline
 from tickspec.spec.catalogue import load_rules
 
 
 def spec_page() -> str:
-    return _render("spec.html", ["spec.css"])
+    # Imported here, since a report must not load the reference beside the backend that it is about.
+    from tickspec.reports.html.walkthrough import walkthrough
+
+    pipeline = [rule for rule in load_rules().values() if rule.area == "pipeline"]
+    return _render(
+        "spec.html",
+        ["contents.css", "spec.css", "figure.css", "stepper.css", "stepper.js"],
+        anchors={*load_rules(), markup.FIGURE},
+        sources=SOURCES,
+        walkthroughs={each.name: walkthrough(each) for rule in pipeline for each in rule.scenarios},
+    )
 
 
 def report_page(report: Report) -> str:
-    statuses = {result.id: rule_status.status_of(result, report) for result in report.rules}
+    results = shown_results(report)
+    has_figure = "state" in report.backend.capabilities and not report.options.replay
     return _render(
         "report.html",
-        ["spec.css", "report.css"],
+        ["report.css", "failure.css", "figure.css"],
+        anchors={each.id for each in results} | ({markup.FIGURE} if has_figure else set()),
+        steps=eight_steps() if has_figure else [],
         report=report,
-        statuses=statuses,
-        results={result.id: result for result in report.rules},
+        results=results,
+        statuses={each.id: rule_status.status_of(each, report) for each in results},
+        findings=findings_of(report),
     )
 
 
 def comparison_page(reports: Sequence[Report]) -> str:
-    columns = list(zip(matrix.column_labels(reports), reports, strict=True))
-    return _render("comparison.html", ["comparison.css"], columns=columns, sections=matrix.sections(reports))
+    return _render(
+        "comparison.html",
+        ["comparison.css", "failure.css"],
+        anchors={each.id for report in reports for each in report.rules},
+        columns=list(zip(matrix.column_labels(reports), reports, strict=True)),
+        sections=matrix.sections(reports),
+    )
 
 
-def _render(template: str, styles: list[str], **values: object) -> str:
+def _render(template: str, assets: list[str], anchors: Container[str], **values: object) -> str:
+    """`anchors` are the rules and the figure that the page has, and that text can therefore link to."""
     environment = Environment(
         loader=PackageLoader("tickspec.reports.html"),
         autoescape=True,
@@ -49,35 +73,53 @@ def _render(template: str, styles: list[str], **values: object) -> str:
         lstrip_blocks=True,
         finalize=_printable,
     )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters.update(
-        prose=markup.prose,
-        phrase=markup.phrase,
+        prose=partial(markup.prose, anchors=anchors),
+        phrase=partial(markup.phrase, anchors=anchors),
+        with_code=markup.with_code,
         with_names=markup.with_names,
         gherkin=markup.gherkin,
         argument_lines=argument_lines,
+        backend_arguments=_backend_arguments,
         counted=counted,
         failing_step=failing_step,
-        reproduction=reproduction,
+        frame_titles=frame_titles,
         log_tail=log_tail,
+        reproduction=reproduction,
+        shell_words=shlex.join,
+        side_by_side=side_by_side,
+        system_of=rule_status.system_of,
         timeline=timeline,
     )
-    script = _asset("filter.js")
+    assets = ["page.css", "filter.js", "copy.js", *assets]
+    script = _joined(assets, ".js")
     environment.globals.update(
         version=__version__,
+        anchors=anchors,
         chapters=chapters(),
         rules=load_rules(),
         rule_status=rule_status,
         verdict=verdict,
-        style=Markup().join(map(_asset, ["page.css", *styles])),
+        wording=findings,
+        style=_joined(assets, ".css"),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )
     return environment.get_template(template).render(values) + "\n"
 
 
+def _backend_arguments(backend: BackendInfo | None) -> str:
+    """What names this backend on the command line, or else a placeholder."""
+    listen = ["--listen", backend.listen] if backend and backend.listen else []
+    program = ["--", *backend.command] if backend and backend.command else []
+    return shlex.join(listen + program) or "YOUR-BACKEND"
+
+
 def _printable(value: object) -> object:
     return plain(value) if type(value) is str else value
 
 
-def _asset(name: str) -> Markup:
-    return Markup((files("tickspec.reports.html") / "templates" / name).read_text(encoding="utf-8"))
+def _joined(assets: list[str], suffix: str) -> Markup:
+    folder = files("tickspec.reports.html") / "templates"
+    return Markup("".join((folder / each).read_text("utf-8") for each in assets if each.endswith(suffix)))

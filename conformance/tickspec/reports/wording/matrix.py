@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tickspec.check.report import Report, RuleResult
+from tickspec.check.report import Failure, Report, RuleResult
 from tickspec.reports.wording.rule_status import ShownStatus, status_of
 from tickspec.reports.wording.text import one_line
 from tickspec.reports.wording.verdict import backend_title, option_flags
@@ -20,6 +20,7 @@ PASSED = "Passed everywhere"
 class Cell:
     status: ShownStatus
     reason: str
+    failures: list[Failure]
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,9 @@ def sections(reports: Sequence[Report]) -> dict[str, list[Line]]:
 
 def _cell(result: RuleResult | None, report: Report) -> Cell:
     if result is None:
-        return Cell("not checked", "not in this report")
-    return Cell(status_of(result, report), one_line(result.reason))
+        return Cell("not checked", "not in this report", [])
+    failures = [each for each in report.failures if each.rule == result.id]
+    return Cell(status_of(result, report), one_line(result.reason), failures)
 
 
 def _heading(statuses: set[ShownStatus]) -> str:

@@ -61,7 +61,7 @@ def partly_checked_musts(report: Report) -> list[RuleResult]:
 
 
 def _declared_musts(report: Report) -> list[RuleResult]:
-    return [each for each in report.rules if each.level == "MUST" and _is_declared(each.id, report)]
+    return [each for each in report.rules if each.level == "MUST" and is_declared(each.id, report)]
 
 
 def conforms_in_part(report: Report) -> bool:
@@ -70,10 +70,13 @@ def conforms_in_part(report: Report) -> bool:
     return bool(report.gaps or unchecked_musts(report) or partly_checked_musts(report))
 
 
-def _is_declared(rule: str, report: Report) -> bool:
-    # Told from the id, since a stored report may hold rules that this kit lacks.
-    system = area_of(rule) if area_of(rule) in SYSTEMS else "state"
-    return system in report.backend.capabilities
+def system_of(rule: str) -> str:
+    """Told from the id, since a stored report may hold rules that this kit lacks."""
+    return area_of(rule) if area_of(rule) in SYSTEMS else "state"
+
+
+def is_declared(rule: str, report: Report) -> bool:
+    return system_of(rule) in report.backend.capabilities
 
 
 def owed(report: Report) -> list[RuleResult]:

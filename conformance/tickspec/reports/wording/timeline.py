@@ -3,21 +3,19 @@
 from dataclasses import dataclass, field
 
 from tickspec.check.report import Failure
-from tickspec.reports.wording.side_by_side import Row, first_lines, side_by_side
+from tickspec.reports.wording.side_by_side import first_lines
 from tickspec.reports.wording.text import one_line
 from tickspec.spec.describing import describe_command, describe_outcome
 
 _TICKS = {"frame": "Frame", "update": "Update"}
-_CONTEXT = 12
+_MOST_CALLS = 12
 
 
 @dataclass(frozen=True)
-class Moment:
+class Entry:
     command: str
     outcome: list[str]
-    """What came of a command before the failing one."""
-    difference: list[Row]
-    """Expected beside got, for the failing command."""
+    is_failing: bool
 
 
 @dataclass(frozen=True)
@@ -25,7 +23,7 @@ class Frame:
     """A tick, and the commands that follow it before the next."""
 
     title: str
-    moments: list[Moment] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
 
 
 def frame_titles(failure: Failure) -> list[str]:
@@ -40,20 +38,21 @@ def timeline(failure: Failure) -> list[Frame]:
             frames.append(Frame(next(titles)))
         if command["op"] == "hook" and command["hook"] not in hooks:
             hooks.add(command["hook"])
-            # A new function that does nothing is told well enough by the command that registers it.
+            # A new function that does nothing needs no entry: the command that registers it names it.
             if command.keys() == {"op", "hook"} and at < failure.at:
                 continue
-        difference = side_by_side(failure, _CONTEXT) if at == failure.at else []
-        frames[-1].moments.append(Moment(describe_command(command), _outcome(failure, at), difference))
-    return [frame for frame in frames if frame.moments]
+        frames[-1].entries.append(Entry(describe_command(command), _outcome(failure, at), at == failure.at))
+    return [frame for frame in frames if frame.entries]
 
 
 def _outcome(failure: Failure, at: int) -> list[str]:
-    """That a command simply succeeded goes without saying."""
+    """Empty for a command that only succeeded."""
     outcome = failure.earlier[at] if at < len(failure.earlier) else {}
+    if at == failure.at:
+        outcome = failure.got
     if not outcome:
         return []
     command, scripts = failure.commands[at], failure.commands[:at] if outcome.get("trace") else []
     *calls, result = describe_outcome(outcome, command, scripts)
     is_usual = [result] == describe_outcome({}, command)
-    return first_lines(calls, _CONTEXT) + ([] if is_usual else [one_line(result)])
+    return first_lines(calls, _MOST_CALLS) + ([] if is_usual else [one_line(result)])

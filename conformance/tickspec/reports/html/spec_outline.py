@@ -1,4 +1,4 @@
-"""The features as a document: a chapter for each system, and a diagram of the eight steps."""
+"""The features as a document: a chapter for each system, and the figure of the eight steps."""
 
 import re
 from dataclasses import dataclass
@@ -52,6 +52,10 @@ def chapters() -> list[Chapter]:
         found.setdefault(feature.system, Chapter(feature.system, chapter, []))
         found[feature.system].sections.append(_section(feature, title))
     return list(found.values())
+
+
+def eight_steps() -> list[FrameStep]:
+    return [step for chapter in chapters() for section in chapter.sections for step in section.steps]
 
 
 def _section(feature: Feature, title: str) -> Section:
