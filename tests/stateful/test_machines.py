@@ -14,10 +14,13 @@ from tickspec.check.replay import run_replay
 from tickspec.check.report import Options
 from tickspec.check.run import run_check
 from tickspec.errors import KitError
+from tickspec.model.base import AllowedBehaviour
 from tickspec.spec.catalogue import load_rules
 from tickspec.spec.reading import read_scenarios
 from tickspec.stateful import MACHINES, FsmMachine, RuleViolation, WorldStateMachine
 from tickspec.stateful.arguments import Definition, Goes, State, Variant
+from tickspec.stateful.isolated_run import run_machine
+from tickspec.systems import SYSTEMS
 
 PLAY = Variant("Level", "play")
 
@@ -184,6 +187,14 @@ def test_the_reference_passes_every_rule_and_each_is_reached(system):
 
     with pytest.raises(AllReached):
         run(Counting, 500)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_check_runs_no_more_examples_than_its_budget_though_hypothesis_abandons_some(seed):
+    taken = []
+    session, allowed = InProcessSession(reference), AllowedBehaviour()
+    ran = run_machine(SYSTEMS["state"], session, allowed, lambda *case: taken.append(case), 2, f"{seed} 0")
+    assert ran == len(taken) == 2
 
 
 @pytest.mark.parametrize("rule", ["request.initial", "fsm.start"])

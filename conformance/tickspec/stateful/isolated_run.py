@@ -8,6 +8,7 @@ from typing import Any
 
 from hypothesis import HealthCheck, Phase, Verbosity, seed, settings
 from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
+from hypothesis.errors import Flaky
 from hypothesis.stateful import run_state_machine_as_test
 
 from tickspec.backends.case_runner import Attempt
@@ -66,7 +67,10 @@ def run_machine(
     with _own_storage():
         try:
             run_state_machine_as_test(seed(source)(Machine), settings=_settings(cases))
-        except _Stop:
+        except (_Stop, Flaky) as end:
+            # To Hypothesis, an example that stops where an earlier one went on looks flaky.
+            if not isinstance(end, _Stop) and not isinstance(end.__context__, _Stop):
+                raise
             if errors:
                 raise errors[0] from None
     return max(1, len(ran))
