@@ -1,4 +1,4 @@
-"""One whole check of each implementation in examples/."""
+"""A check of each implementation in examples/."""
 
 import shutil
 
@@ -7,6 +7,7 @@ import pytest
 from tests.requirements import require_module, require_program
 from tests.running import ROOT, tickspec
 from tests.starters.npm import npm_install
+from tickspec.check.expected import read_expected
 
 pytestmark = pytest.mark.slow
 
@@ -14,14 +15,17 @@ EXAMPLES = ROOT / "examples"
 
 
 def assert_fails_only_as_listed(folder, report, *backend):
+    """Scenarios alone: which generated case finds a difference changes with the generators."""
     listed = folder / "expected-failures.txt"
-    run = tickspec(
-        "check", "--strict", "--require-all", "--expect", listed, *backend, cwd=folder, report=report
-    )
+    options = ["--strict", "--only=scenarios", "--expect", listed]
+    run = tickspec("check", *options, *backend, cwd=folder, report=report)
     assert run.status == 0, run.output
-    expected = {line.partition("#")[0].strip() for line in listed.read_text().splitlines()} - {""}
-    fsm_rules = [rule for rule in run.report["rules"] if rule["id"].startswith("fsm.")]
-    assert {rule["id"] for rule in fsm_rules if rule["status"] != "passed"} == expected
+    differing = {
+        rule["id"] for rule in run.report["rules"] if rule["status"] not in ("passed", "not-checked")
+    }
+    assert differing
+    assert differing <= read_expected(listed).rules
+    return run
 
 
 def test_transitions_differs_where_its_file_says(tmp_path):
@@ -40,6 +44,13 @@ def installed_copy(example, root):
 def test_xstate_differs_where_its_file_says(tmp_path):
     node, folder = require_program("node"), installed_copy("xstate", tmp_path)
     assert_fails_only_as_listed(folder, tmp_path / "report.json", "--", node, "adapter.js")
+
+
+def test_yuka_differs_where_its_file_says_and_is_not_asked_for_what_it_lacks(tmp_path):
+    node, folder = require_program("node"), installed_copy("yuka", tmp_path)
+    run = assert_fails_only_as_listed(folder, tmp_path / "report.json", "--", node, "adapter.js")
+    assert run.status_of("fsm.on-change") == run.status_of("fsm.snapshot") == "not-checked"
+    assert run.status_of("fsm.guards-in-order") == "passed"
 
 
 def test_an_fsm_that_a_phaser_scene_ticks_meets_every_rule(tmp_path):
