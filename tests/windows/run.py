@@ -18,6 +18,7 @@ PROGRAMS = {"python": "python=3.11", "node": "nodejs=22"}
 TESTS = [
     # A process is slow to start under Wine, so the tests of mere wording are left out.
     *("-m", "not slow", "-k", "not (wrong_usage or cannot_be_run or pointed_out)"),
+    *("-W", "error::pytest.PytestUnhandledThreadExceptionWarning"),
     "tests/windows",
     "tests/kit/test_misbehaving_adapters.py",
     "tests/kit/test_output.py",

@@ -20,8 +20,13 @@ def require_writable(path: Path) -> None:
     """Refuse now, before the run, a path that `write_whole` would refuse after it."""
     with _explained(path):
         if _descriptor(path) is None and not _is_stream(path):
-            with _draft_beside(path.resolve()) as draft:
+            target = path.resolve()
+            with _draft_beside(target) as draft:
                 draft.touch()
+            # Windows refuses a bad name only when the file is made.
+            with suppress(FileExistsError):
+                target.touch(exist_ok=False)
+                target.unlink()
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -38,7 +38,12 @@ class WebSocketServer:
             logger=silent,
         )
         # The threads that this one starts are daemons too.
-        Thread(target=self._server.serve_forever, daemon=True).start()
+        Thread(target=self._serve, daemon=True).start()
+
+    def _serve(self) -> None:
+        # On Windows, closing the port ends this with an error.
+        with suppress(OSError):
+            self._server.serve_forever()
 
     def close(self) -> None:
         # `shutdown` frees the port at once, and then waits for connections that never began a handshake.
