@@ -16,7 +16,7 @@ MODULE = """\
     from tickspec.check.report import Options
     from tickspec.suite import *
 
-    del test_generated_cases
+    del test_generated_cases, test_world_state_machine, test_fsm_machine
     PLANTED = {planted}
 
     def pytest_generate_tests(metafunc):

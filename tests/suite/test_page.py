@@ -36,6 +36,7 @@ def test_every_command_passes_on_the_files_that_the_page_shows(tmp_path):
                 assert not re.search("skipped|warning", done.stdout), done.stdout
                 outputs[line] = done.stdout
     assert "3 passed" in outputs["pytest test_sentry.py"]
+    assert "fsm.time" in outputs["pytest test_port.py --hypothesis-show-statistics"]
     assert "scopes.py" in outputs["coverage report"]
 
 

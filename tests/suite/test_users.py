@@ -74,7 +74,7 @@ BACKENDS = {
 }
 CHOSEN = {
     "never_forces": "pipeline_force or (generated and state-seeded)",
-    "no_counts": "fsm.is or plugin.footprint or throw.ends-frame or (generated and fsm)",
+    "no_counts": "fsm.is or plugin.footprint or throw.ends-frame or (generated and fsm) or test_fsm_machine",
     "tells": "fsm.start-quiet",
     "tells_strictly": "fsm.start-quiet",
     "lacking": "fsm.is",
@@ -153,6 +153,32 @@ def test_what_a_backend_cannot_do_is_skipped_with_the_reason(results_of, name, r
     assert {result.outcome for result in results_of(name)} == {"skipped"}
     for reason in reasons:
         assert any(reason in result.message for result in results_of(name))
+
+
+@pytest.mark.slow
+def test_the_machines_are_hypothesis_tests_that_name_the_broken_rule(tmp_path):
+    more = """
+from hypothesis import Phase, settings
+settings.register_profile("brief", max_examples=3, phases=[Phase.generate], database=None)
+settings.load_profile("brief")
+
+pytestmark = pytest.mark.parametrize("unused", ["a"])
+
+@pytest.fixture(autouse=True)
+def takes_the_parameter(unused): ...
+
+class AlwaysLate(MachineCalls):
+    def read(self, machine):
+        return machine.current, machine.time_in_state + 1
+"""
+    files = module('Adapter("mine", state=WorldCalls(), fsm=AlwaysLate())', more)
+    run = run_pytest(
+        tmp_path, files, "-m", "hypothesis", "--hypothesis-seed=1", "--hypothesis-show-statistics"
+    )
+    outcomes = {name: result.outcome for name, result in run.results.items()}
+    assert outcomes == {"test_world_state_machine[a]": "passed", "test_fsm_machine[a]": "failed"}
+    assert "RuleViolation: fsm." in run.results["test_fsm_machine[a]"].message
+    assert "Stopped because settings.max_examples=3" in run.output
 
 
 def test_a_marker_picks_a_rule_and_a_failure_opens_the_debugger(tmp_path):

@@ -14,10 +14,12 @@ from typing import Any
 from tickspec.backends.connect import Listen as Listen
 from tickspec.suite import steps
 from tickspec.suite.generated import test_generated_cases as test_generated_cases
+from tickspec.suite.machines import test_fsm_machine as test_fsm_machine
+from tickspec.suite.machines import test_world_state_machine as test_world_state_machine
 from tickspec.suite.scenarios import scenario_tests
 from tickspec.suite.steps import *  # noqa: F403
 
-_EXPORTED = ["Listen", "test_generated_cases", *steps.__all__]
+_EXPORTED = ["Listen", "test_generated_cases", "test_world_state_machine", "test_fsm_machine", *steps.__all__]
 
 
 def __getattr__(name: str) -> Any:

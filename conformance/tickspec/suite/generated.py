@@ -1,5 +1,7 @@
 """The models' generated cases as tests."""
 
+from typing import get_args
+
 import pytest
 
 from tickspec.backends.session import Session
@@ -9,7 +11,7 @@ from tickspec.protocol import SYSTEMS
 from tickspec.suite.verdicts import end_test, kit_errors_explained, skip_unless_declared
 
 
-@pytest.mark.parametrize("method", ["hypothesis", "seeded"])
+@pytest.mark.parametrize("method", [each for each in get_args(Method) if each != "scenarios"])
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_generated_cases(
     system: str, method: Method, tickspec_session: Session, tickspec_options: Options
