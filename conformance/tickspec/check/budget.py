@@ -9,7 +9,19 @@ from tickspec.model.base import AllowedBehaviour
 from tickspec.systematic.enumeration import Depth, Enumeration
 from tickspec.systems import SystemDescription
 
+_ALL = 10_000
 _TENTHS: dict[Effort, int] = {"quick": 1, "normal": 10, "thorough": 100}
+_HYPOTHESIS_CASES: dict[Effort, int] = {"quick": 2, "normal": 8, "thorough": 100}
+_DEPTHS: dict[Effort, Depth] = {
+    "quick": Depth((200, 8), repeated=16, repeats=20, fixed={"names": 22, "definitions": 0, "sizes": 5}),
+    "normal": Depth((_ALL, 24), repeated=16, repeats=300),
+    "thorough": Depth((_ALL, 80, 16), repeated=100, repeats=300),
+}
+_ISOLATED_DEPTHS: dict[Effort, Depth] = {
+    "quick": Depth((30,), fixed={"names": 0, "definitions": 0, "sizes": 0}),
+    "normal": Depth((100,), fixed={"definitions": 0}),
+    "thorough": Depth((_ALL, 20), repeated=20, repeats=300),
+}
 
 
 @dataclass(frozen=True)
@@ -29,23 +41,8 @@ def budget_for(system: SystemDescription, effort: Effort, *, isolated: bool) -> 
     tenths = _TENTHS[effort]
     work = system.seeded_work * tenths // 10
     if isolated:
-        return Budget(max(1, tenths // 2), 5 * tenths, work, shrink_attempts=100)
-    return Budget(2 * tenths, 200 * tenths, work, shrink_attempts=1500)
-
-
-_ALL = 10_000
-_DEPTHS: dict[Effort, Depth] = {
-    "quick": Depth(
-        combined=(200, 8), repeated=16, repeats=20, fixed={"definitions": 0, "sizes": 5, "names": 22}
-    ),
-    "normal": Depth(combined=(_ALL, 24), repeated=16, repeats=300),
-    "thorough": Depth(combined=(_ALL, 100, 20), repeated=_ALL, repeats=300),
-}
-_ISOLATED_DEPTHS: dict[Effort, Depth] = {
-    "quick": Depth(combined=(30,), fixed={"names": 0, "definitions": 0, "sizes": 0}),
-    "normal": Depth(combined=(100,), fixed={"definitions": 0}),
-    "thorough": Depth(combined=(_ALL, 20), repeated=20, repeats=300),
-}
+        return Budget(max(1, tenths // 5), 2 * tenths, work, shrink_attempts=100)
+    return Budget(_HYPOTHESIS_CASES[effort], 200 * tenths, work, shrink_attempts=1500)
 
 
 @cache

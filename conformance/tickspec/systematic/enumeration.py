@@ -127,6 +127,8 @@ class Enumeration(Generic[C]):
         case.model.allowed = config.allowed
         for combination in refused:
             case.start_afresh()
+            # The invariants hold a backend to what it answered before.
+            case.read_everything()
             if _happen(case, combination):
                 case.probe()
             else:

@@ -16,7 +16,6 @@ BEFORE, AFTER = "system before", "system after"
 _SYSTEMS = (INPUT, BEFORE, TRANSITIONS, AFTER, TRANSFORMS)
 _MOST_READ, _MOST_WATCHED = 2, 6
 """How many older names of a kind a full look reads, and how many entities any look reads."""
-_MOST_WORLDS = 6
 
 Action = Callable[["StateCase"], list[Command]]
 """Sends whatever must be there first, and gives the commands to be made in the event's place."""
@@ -107,6 +106,12 @@ class StateCase(EnumeratedCase[StateModel]):
             self.send({"op": "footprint", "world": world})
         if installed:
             self.install(world)
+        return world
+
+    def add_app(self, *, own_world: bool) -> str:
+        world = self.new_name("world")
+        self.disposers[world] = self.new_name("plugin")
+        self.require(command("app", world=world, handle=self.disposers[world], own_world=own_world))
         return world
 
     def install(self, world: str) -> None:
@@ -274,10 +279,10 @@ class StateCase(EnumeratedCase[StateModel]):
                 # The first frame serves what is pending, and the second shows that transitions still work.
                 self.builder.send_clearing_hooks(self.frame(world))
                 self.perform(*(self.next_transition(index, world) for index in range(len(self.tokens) or 1)))
-        self._other_world = ""
         # An error would be a situation with a system after the transitions.
         if self.model.worlds[self.world].systems.keys() & {AFTER, TRANSFORMS}:
             self.start_afresh()
+        self._other_world = ""
         self.scope_to_next_transition()
 
     def scope_to_next_transition(self) -> None:
@@ -287,7 +292,6 @@ class StateCase(EnumeratedCase[StateModel]):
     def start_afresh(self) -> None:
         with suppress(LeftOutError):
             self.move_to(self.add_world())
-            self._other_world = ""
 
     def long_probe(self, *, is_last: bool) -> None:
         """A late token and a late world, a transition in each world, and the disposal of the old ones."""
@@ -297,10 +301,13 @@ class StateCase(EnumeratedCase[StateModel]):
             self.perform(Transition(first.world, first.token, first.new, first.new))
         late, variants = self.unused_token(), names.VARIANTS[:2]
         is_defined = self.define(late, variants)
+        if any(world.is_app for world in self.model.worlds.values()):
+            with suppress(LeftOutError):
+                self.add_app(own_world=False)
         self.start_afresh()
-        worlds = [name for name, world in self.model.worlds.items() if world.installed][-_MOST_WORLDS:]
-        for at, world in enumerate(worlds if is_defined else ()):
-            self.send(Transition(world, late, *variants).request(force=at % 2 == 1))
+        worlds = [name for name, world in self.model.worlds.items() if world.installed]
+        for world in worlds[::-2] if is_defined else ():
+            self.send(Transition(world, late, *variants).request())
         for world in worlds:
             self.builder.send_clearing_hooks(self.frame(world))
             for token in (*self.tokens, late):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from tickspec.model import names
-from tickspec.model.case_builder import GeneratorConfig, command
+from tickspec.model.case_builder import GeneratorConfig
 from tickspec.model.state.schedule import INPUT, TRANSFORMS
 from tickspec.protocol import Command
 from tickspec.systematic.case import Event, LeftOutError, in_order_of
@@ -215,7 +215,7 @@ def define_again(variants: list[str] | None, case: StateCase) -> list[Command]:
 
 
 def define_again_and_request(case: StateCase) -> list[Command]:
-    return [*define_again(["shop", "play"], case), case.next_transition(0).request("shop")]
+    return [*define_again(["play", "shop"], case), case.next_transition(0).request("shop")]
 
 
 def define_wrongly(variants: list[str], case: StateCase) -> list[Command]:
@@ -275,10 +275,7 @@ def move_to_world_with_systems(systems: tuple[str, ...], case: StateCase) -> lis
 
 
 def move_to_app(own_world: bool, case: StateCase) -> list[Command]:
-    world = case.new_name("world")
-    case.disposers[world] = case.new_name("plugin")
-    case.require(command("app", world=world, handle=case.disposers[world], own_world=own_world))
-    case.move_to(world)
+    case.move_to(case.add_app(own_world=own_world))
     return []
 
 
