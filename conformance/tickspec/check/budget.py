@@ -11,10 +11,10 @@ from tickspec.systems import SystemDescription
 
 _ALL = 10_000
 _TENTHS: dict[Effort, int] = {"quick": 1, "normal": 10, "thorough": 100}
-_HYPOTHESIS_CASES: dict[Effort, int] = {"quick": 2, "normal": 8, "thorough": 100}
+_HYPOTHESIS_CASES: dict[Effort, int] = {"quick": 2, "normal": 6, "thorough": 100}
 _DEPTHS: dict[Effort, Depth] = {
-    "quick": Depth((200, 8), repeated=16, repeats=20, fixed={"names": 22, "definitions": 0, "sizes": 5}),
-    "normal": Depth((_ALL, 24), repeated=16, repeats=300),
+    "quick": Depth((200, 8), repeated=16, repeats=20, fixed={"names": 22, "definitions": 1, "sizes": 5}),
+    "normal": Depth((_ALL, 20), repeated=16, repeats=300),
     "thorough": Depth((_ALL, 80, 16), repeated=100, repeats=300),
 }
 _ISOLATED_DEPTHS: dict[Effort, Depth] = {

@@ -1,14 +1,13 @@
 """The cases of the FSM that reach a size limit, use names that are easily confused, or vary a definition."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from itertools import compress, cycle, permutations, product
 
 from tickspec.model import names
 from tickspec.model.case_builder import GeneratorConfig
 from tickspec.model.fsm.commands import OPEN_NAMES
-from tickspec.systematic.case import FixedCase, LeftOutError, telling_indices
+from tickspec.systematic.case import FixedCase, telling_indices
 from tickspec.systematic.fsm.case import (
     CAUSES,
     STATE_HOOKS,
@@ -57,15 +56,16 @@ def _numbered_guards(ends: Sequence[Sequence[str]]) -> list[Record]:
 # Sizes
 
 
-def many_states(config: GeneratorConfig) -> FsmCase:
-    """Round the ring by the guards, then to the telling states in the other two ways."""
+def many_states(every: bool, config: GeneratorConfig) -> FsmCase:
+    """The guards from the telling states, or from `every` one. Then to the telling ones in the other ways."""
     case = FsmCase(config)
     rooms = [names.numbered_room(number) for number in range(case.model.limit("states"))]
     _open_with(case, hooked_states(rooms), ring_of_guards(rooms), rooms[-1])
     telling = [rooms[index] for index in telling_indices(len(rooms))]
-    for passing in _guards(case)[-1:] + _guards(case):
-        _take(case, passing)
-    for cause, room in product(CAUSES[:2], telling):
+    for passing in _guards(case):
+        if every or passing["from"] in telling or passing["to"] in telling:
+            _take(case, passing)
+    for cause, room in product(CAUSES[:2], () if every else telling):
         case.move(case.machine, cause, room)
         _ask_is(case, telling)
     return case
@@ -95,17 +95,13 @@ def many_listeners(config: GeneratorConfig) -> FsmCase:
     return case
 
 
-def many_updates(cause: str, config: GeneratorConfig) -> FsmCase:
-    case = FsmCase(config)
-    _open_with(case, hooked_states(names.FSM_STATES[:2]), ring_of_guards(names.FSM_STATES[:2]))
-    with suppress(LeftOutError):
-        case.listen(case.machine)
-    for each in _guards(case) if cause == "guard" else ():
+def many_updates(with_transitions: bool, config: GeneratorConfig) -> FsmCase:
+    case, two = FsmCase(config), names.FSM_STATES[:2]
+    _open_with(case, hooked_states(two), ring_of_guards(two) if with_transitions else [])
+    for each in _guards(case):
         case.script(each["when"], returns=True)
-    for _ in range(case.model.limit("updates") - 1):
+    for _ in range(case.model.limit("updates")):
         case.move(case.machine, "nothing")
-    case.read_everything()
-    case.move(case.machine, "guard")
     return case
 
 
@@ -206,12 +202,13 @@ def with_shared_hooks(config: GeneratorConfig) -> FsmCase:
 
 
 SIZES: list[FixedCase] = [
-    many_states,
+    partial(many_states, False),
     partial(many_guards, False),
     many_listeners,
-    partial(many_updates, "nothing"),
+    partial(many_updates, False),
     partial(many_guards, True),
-    partial(many_updates, "guard"),
+    partial(many_updates, True),
+    partial(many_states, True),
 ]
 NAMES: list[FixedCase] = [
     names_near_a_state,

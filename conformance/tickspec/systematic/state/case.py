@@ -76,7 +76,8 @@ class StateCase(EnumeratedCase[StateModel]):
         self.handles: list[str] = []
         self.round: list[str] = []
         """The handles of three callbacks of one edge, of which the second is the latest event's place."""
-        self._other_world = ""
+        self.other = ""
+        """The second world, where an event has needed one."""
         self._callbacks: dict[tuple[str, ...], list[Command]] = {}
         self._place: Place | None = None
         self._watched: list[str] = []
@@ -127,12 +128,12 @@ class StateCase(EnumeratedCase[StateModel]):
     def move_to(self, world: str) -> None:
         """Later events happen in this world, and the one that they used becomes the other."""
         left = self.model.worlds[self.world]
-        self.world, self._other_world, self.entities = world, left.name if left.installed else "", []
+        self.world, self.other, self.entities = world, left.name if left.installed else "", []
 
     def other_world(self) -> str:
-        if not self._other_world or not self.model.worlds[self._other_world].installed:
-            self._other_world = self.add_world()
-        return self._other_world
+        if not self.other or not self.model.worlds[self.other].installed:
+            self.other = self.add_world()
+        return self.other
 
     def spawn(self, world: str) -> str:
         entity = self.new_name("entity")
@@ -250,7 +251,7 @@ class StateCase(EnumeratedCase[StateModel]):
 
     def run_scheduled(self) -> None:
         if self._place:
-            self.run_scripts(self.frame(self._other_world if self._place.in_other_world else self.world))
+            self.run_scripts(self.frame(self.other if self._place.in_other_world else self.world))
 
     def drop_scheduled(self) -> None:
         super().drop_scheduled()
@@ -263,7 +264,7 @@ class StateCase(EnumeratedCase[StateModel]):
         self._watched += list(model.entities)[self._entities_seen :]
         self._entities_seen = len(model.entities)
         tokens = list(dict.fromkeys([*self.tokens, *list(model.tokens)[-most:]]))
-        worlds = [self.world, *filter(None, [self._other_world]), *list(model.worlds)[-most:]]
+        worlds = [self.world, *filter(None, [self.other]), *list(model.worlds)[-most:]]
         return {
             "world": list(dict.fromkeys(worlds)),
             "token": tokens,
@@ -275,14 +276,14 @@ class StateCase(EnumeratedCase[StateModel]):
         self.read_everything()
         self._watched = [name for name in self._watched[-_MOST_WATCHED:] if self.model.entities[name].alive]
         with suppress(LeftOutError):
-            for world in filter(None, (self.world, self._other_world)):
+            for world in filter(None, (self.world, self.other)):
                 # The first frame serves what is pending, and the second shows that transitions still work.
                 self.builder.send_clearing_hooks(self.frame(world))
                 self.perform(*(self.next_transition(index, world) for index in range(len(self.tokens) or 1)))
         # An error would be a situation with a system after the transitions.
         if self.model.worlds[self.world].systems.keys() & {AFTER, TRANSFORMS}:
             self.start_afresh()
-        self._other_world = ""
+        self.other = ""
         self.scope_to_next_transition()
 
     def scope_to_next_transition(self) -> None:

@@ -1,6 +1,7 @@
 """The events of world states: each action in each place."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
 from tickspec.model import names
@@ -297,7 +298,16 @@ def dispose(new_world_first: bool, case: StateCase) -> list[Command]:
     return []
 
 
+def _read_a_used_world(case: StateCase) -> None:
+    """A new one, which a situation in the first world must leave as it is."""
+    with suppress(LeftOutError):
+        case.other = case.add_world()
+        case.perform(case.next_transition(0, case.other))
+        case.read_everything()
+
+
 def reinstall(case: StateCase) -> list[Command]:
+    _read_a_used_world(case)
     *despawns, disposing = case.disposal(case.world)
     case.require(*despawns, disposing)
     case.install(case.world)
@@ -305,6 +315,7 @@ def reinstall(case: StateCase) -> list[Command]:
 
 
 def install_again(case: StateCase) -> list[Command]:
+    _read_a_used_world(case)
     handle = case.new_name("plugin")
     return [{"op": "install", "world": case.world, "handle": handle}]
 

@@ -92,6 +92,7 @@ def many_tokens(config: GeneratorConfig) -> StateCase:
 
 
 def many_variants(config: GeneratorConfig) -> StateCase:
+    """It uses only the telling ones."""
     rooms = [names.numbered_room(number) for number in range(_limit(config, "variants"))]
     case = StateCase(config, {"Level": rooms, "Mode": rooms[:2]})
     telling = [rooms[index] for index in telling_indices(len(rooms))]
@@ -107,12 +108,12 @@ def many_variants(config: GeneratorConfig) -> StateCase:
             case.subscribe(Transition(case.world, token, room, room), edge)
         for other in case.tokens[1:]:
             case.subscribe(Transition(case.world, other, rooms[0], rooms[0]), edge)
+    case.variants[token] = telling
     _visit_every_variant(case, labels=False)
     for room in telling:
         case.perform(step := _step(case, token, room))
         case.send(step.request())
         case.send(case.frame())
-    case.variants[token] = telling
     return case
 
 
@@ -239,7 +240,7 @@ SIZES: list[FixedCase] = [
     many_transitions,
     partial(many_callbacks, "exit"),
     partial(many_entities, "enter"),
-    *(partial(many_tokens_and_variants, *size) for size in ((3, 37), (37, 3))),
+    *(partial(many_tokens_and_variants, *size) for size in ((1, 300), (3, 37), (37, 3))),
 ]
 NAMES: list[FixedCase] = [
     names_near_a_variant,
