@@ -16,14 +16,16 @@ from tickspec.check.report import Effort, Method, Options
 from tickspec.check.run import run_check
 
 RIGHT_BLAME = 0.9
+ONE_FINDING = 0.92
 MEDIAN_COMMANDS = 12
-SPECIMENS = FAULTS | VARIANTS
+PLANTED = FAULTS | VARIANTS
 
 
 class Run(NamedTuple):
     name: str
     options: Options
     expected: ExpectedFailures | None = None
+    exhaustive: bool = False
 
 
 class Result(NamedTuple):
@@ -31,6 +33,8 @@ class Result(NamedTuple):
     verdict: str
     failed: dict[str, str]
     """The level of each rule that failed, in the report's order."""
+    findings: list[str]
+    """The MUST rules whose failures are not folded under another."""
     commands: int
     """The length of the first reproduction."""
     problem: str
@@ -38,8 +42,8 @@ class Result(NamedTuple):
     """What `--write-expect` makes of this run."""
 
     @property
-    def specimen(self):
-        return SPECIMENS[self.run.name]
+    def planted(self):
+        return PLANTED[self.run.name]
 
     @property
     def caught(self):
@@ -57,15 +61,23 @@ class Line(NamedTuple):
 
 
 def perform(run):
-    session = InProcessSession(SPECIMENS[run.name].changed_backend)
+    session = InProcessSession(PLANTED[run.name].changed_backend)
     try:
-        report = run_check(session, run.options, expected=run.expected)
+        report = run_check(session, run.options, expected=run.expected, exhaustive=run.exhaustive)
     finally:
         session.close()
     levels = {rule.id: rule.level for rule in report.rules}
     failed = {failure.rule: levels[failure.rule] for failure in report.failures}
     commands = len(report.failures[0].commands) if report.failures else 0
-    return Result(run, report.verdict, failed, commands, report.problem, written_from(report))
+    findings = [
+        each.rule for each in report.failures if levels[each.rule] == "MUST" and not each.explained_by
+    ]
+    written = written_from(report) if run.exhaustive else None
+    return Result(run, report.verdict, failed, findings, commands, report.problem, written)
+
+
+def perform_with_its_own_list(run):
+    return perform(run._replace(expected=perform(run._replace(exhaustive=True)).written))
 
 
 def written_from(report):
@@ -78,17 +90,22 @@ def written_from(report):
 def fault_lines(results):
     caught = [each for each in results if each.caught]
     misses = [
-        f"{each.run.name}: {each.problem or each.specimen.description}" for each in results if not each.caught
+        f"{each.run.name}: {each.problem or each.planted.description}" for each in results if not each.caught
     ]
     yield Line(not misses, f"faults caught: {len(caught)} of {len(results)}", misses)
     if caught:
         wrong = [
-            f"{each.run.name}: blamed {each.first}, breaks {', '.join(each.specimen.breaks)}"
+            f"{each.run.name}: blamed {each.first}, breaks {', '.join(each.planted.breaks)}"
             for each in caught
-            if each.first not in each.specimen.breaks
+            if each.first not in each.planted.breaks
         ]
         share = 1 - len(wrong) / len(caught)
         yield Line(share >= RIGHT_BLAME, f"first failure names a broken rule: {share:.1%}", wrong)
+        several = [
+            f"{each.run.name}: {', '.join(each.findings)}" for each in caught if len(each.findings) != 1
+        ]
+        share = 1 - len(several) / len(caught)
+        yield Line(share >= ONE_FINDING, f"exactly one MUST finding: {share:.1%}", several)
         lengths = [each.commands for each in caught]
         median = statistics.median(lengths)
         text = f"median reproduction: {median:g} commands (longest {max(lengths)})"
@@ -102,16 +119,16 @@ def variant_lines(results):
         if each.verdict != "conforms":
             musts = [rule for rule, level in each.failed.items() if level == "MUST"]
             alarms.append(f"{run}: {', '.join(musts) or each.problem}")
-        unreported += [f"{run}: {rule}" for rule in each.specimen.breaks if rule not in each.failed]
-        if not each.specimen.breaks and each.verdict == "conforms" and each.failed:
+        unreported += [f"{run}: {rule}" for rule in each.planted.breaks if rule not in each.failed]
+        if not each.planted.breaks and each.verdict == "conforms" and each.failed:
             alarms.append(f"{run}: breaks nothing, but was advised of {', '.join(each.failed)}")
-    broken = sum(len(each.specimen.breaks) for each in results)
+    broken = sum(len(each.planted.breaks) for each in results)
     yield Line(not alarms, f"false alarms: {len(alarms)} in {len(results)} runs", alarms)
     yield Line(not unreported, f"broken SHOULDs reported: {broken - len(unreported)} of {broken}", unreported)
 
 
 def method_line(method, rules, results):
-    covered = {each.specimen.breaks[0] for each in results if each.caught}
+    covered = {each.planted.breaks[0] for each in results if each.caught}
     bare = [rule for rule in rules if rule not in covered]
     return Line(
         not bare, f"MUST rules with a fault caught by {method} alone: {len(covered)} of {len(rules)}", bare
@@ -156,9 +173,7 @@ def score(pool, names, arguments):
         if arguments.only:
             yield method_line(arguments.only, by_rule, results)
         if arguments.rerun:
-            yield rerun_line(
-                list(pool.map(perform, [each.run._replace(expected=each.written) for each in results]))
-            )
+            yield rerun_line(list(pool.map(perform_with_its_own_list, [each.run for each in results])))
     seeds = range(arguments.seeds)
     if runs := [Run(name, Options(seed, **options)) for name in names if name in VARIANTS for seed in seeds]:
         yield from variant_lines(list(pool.map(perform, runs)))
@@ -179,8 +194,8 @@ def count(text):
 def parse(argv):
     parser = argparse.ArgumentParser(prog="python -m tests.faults.score", description=__doc__)
     add = parser.add_argument
-    add("names", nargs="*", metavar="NAME", help="specimens, or `faults` or `variants`; default: all")
-    add("--list", action="store_true", help="describe the specimens and run nothing")
+    add("names", nargs="*", metavar="NAME", help="planted backends, or `faults` or `variants`; default: all")
+    add("--list", action="store_true", help="describe the planted backends and run nothing")
     add("--sample", type=count, metavar="N", help="take N of them, the same each time")
     add("--only", choices=get_args(Method), help="use one method")
     add("--effort", choices=get_args(Effort), default="normal")
@@ -191,7 +206,7 @@ def parse(argv):
     arguments = parser.parse_args(argv)
     groups = {"faults": FAULTS, "variants": VARIANTS}
     names = list(dict.fromkeys(it for name in arguments.names or groups for it in groups.get(name, [name])))
-    if unknown := [name for name in names if name not in SPECIMENS]:
+    if unknown := [name for name in names if name not in PLANTED]:
         parser.error(f"nothing is named {', '.join(unknown)}; --list shows the names")
     if arguments.sample:
         names = random.Random(0).sample(names, min(arguments.sample, len(names)))
@@ -201,7 +216,7 @@ def parse(argv):
 def main(argv=None):
     names, arguments = parse(argv)
     if arguments.list:
-        for each in map(SPECIMENS.get, names):
+        for each in map(PLANTED.get, names):
             print(f"{each.name} [{', '.join(each.breaks)}]: {each.description}")
         return 0
     all_met = True

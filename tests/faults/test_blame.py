@@ -1,4 +1,4 @@
-"""A generated failure, with no scenario to help, is charged to the rule that the fault was planted in."""
+"""A generated failure, with no scenario to help, blames the rule that the fault was planted in."""
 
 import pytest
 

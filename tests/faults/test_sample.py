@@ -1,4 +1,4 @@
-"""A few specimens through whole checks. `tox -e faults` runs them all."""
+"""A few planted backends through whole checks. `tox -e faults` runs them all."""
 
 import pytest
 

@@ -47,7 +47,7 @@ def test_a_clean_run_is_a_short_table_and_a_verdict():
     assert len(lines) < 16
 
 
-def test_the_table_counts_each_standing():
+def test_the_table_counts_each_status():
     subject = report(failure(), failure("pipeline.chained-same"), unchecked={"pipeline.idle": "why"})
     text = words(shown(subject))
     assert "area rules passed failed advisory not checked define 6 6 - - -" in text

@@ -224,7 +224,7 @@ class CaseRunner:
             self.note_log(cases)
 
     def note_log(self, cases: Sequence[Commands]) -> None:
-        """Charge to these cases the lines that have matched `--fail-on-log` since the last call."""
+        """Record with these cases the lines that have matched `--fail-on-log` since the last call."""
         if matches := self.session.take_log_matches():
             first = self.troubles.first_match or LoggedLine(matches.lines[0], cases, self.session.log_tail())
             self.troubles.add(Troubles(log_matches=matches.count, first_match=first))

@@ -81,7 +81,7 @@ class Totals(msgspec.Struct):
     seconds: float = 0.0
     systematic_cases: int = 0
     crashes: int = 0
-    """Cases in which the backend died or hung, whatever they were charged to."""
+    """Cases in which the backend died or hung, whichever rule was blamed."""
     timeouts: int = 0
     """Requests that took too long, and were answered when sent in smaller parts."""
     log_matches: int = 0

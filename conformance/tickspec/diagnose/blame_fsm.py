@@ -1,11 +1,10 @@
-"""The rule of the FSM to charge a shrunk failure to. `blame_state.py` gives the reasoning."""
+"""The rule of the FSM to blame for a shrunk failure. `blame_state.py` gives the reasoning."""
 
-from tickspec.diagnose.blame import rules_used
+from tickspec.diagnose.blame import role_of, rules_used
 from tickspec.diagnose.first_difference import Difference
 from tickspec.model.base import Model
 from tickspec.model.case_builder import CaseBuilder
 from tickspec.model.fsm.commands import FsmModel
-from tickspec.protocol import Command
 
 _MOST_UNUSUAL_FIRST = (
     "fsm.any-text",
@@ -48,7 +47,7 @@ def _only_time_differs(difference: Difference) -> bool:
 
 def _blame_extra_call(case: CaseBuilder[Model], hook: str, rules: set[str]) -> str:
     last, prediction = case.commands[-1], case.predictions[-1]
-    role, source = _role(case.commands, hook)
+    role, source = role_of(case.commands, hook)
     if last["op"] in ("machine", "twin", "start"):
         return prediction.claim
     if role == "listener":
@@ -68,19 +67,6 @@ def _blame_extra_call(case: CaseBuilder[Model], hook: str, rules: set[str]) -> s
         if source != "*" and "fsm.guards-from" in prediction.rules
         else "fsm.guards-in-order"
     )
-
-
-def _role(commands: list[Command], hook: str) -> tuple[str, str | None]:
-    """What a hook is used as, and in which state."""
-    for command in commands:
-        for state in command.get("states", ()):
-            for role in ("enter", "update", "exit"):
-                if state.get(role) == hook:
-                    return role, state["name"]
-        for guard in command.get("transitions", ()):
-            if guard["when"] == hook:
-                return "guard", guard["from"]
-    return "listener", None
 
 
 def _was_just_entered(case: CaseBuilder[Model], state: str | None) -> bool:

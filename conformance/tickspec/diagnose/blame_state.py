@@ -1,4 +1,4 @@
-"""The rule of world states to charge a shrunk failure to.
+"""The rule of world states to blame for a shrunk failure.
 
 All that is left in a shrunk case is needed to see the fault. So the rule for the most unusual thing in
 it says more than the rule for the outcome that differs, which may be a plain read much later.

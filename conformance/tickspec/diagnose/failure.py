@@ -65,9 +65,11 @@ class Evidence:
     through: frozenset[str]
     """The rules that its case went through, its own included."""
     at_the_end: frozenset[str] = frozenset()
-    """For a written scenario, the rules behind the first value that was wrong."""
+    """The rules behind the first value that was wrong."""
     suspect: str | None = None
-    """For a written scenario, the rule that the model would charge."""
+    """The rule that the model would blame."""
+    symptoms: frozenset[tuple[str, ...]] = frozenset()
+    """Two failures that share one probably have one cause."""
     is_from_fixed_cases: bool = False
     """Whether it was found under a rule that had failed already, by cases that are the same in every run."""
 

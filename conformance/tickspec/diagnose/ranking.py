@@ -26,14 +26,14 @@ def groups(evidence: Sequence[Evidence], passes: _Passes) -> Iterator[tuple[Evid
     for each in sorted(evidence, key=lambda each: each.size):
         by_rule.setdefault(each.failure.rule, []).append(each)
     while by_rule:
-        leader = by_rule.pop(max(by_rule, key=lambda rule: _likelihood(rule, by_rule, passes)))[0]
-        explained = [rule for rule, cases in by_rule.items() if _explains(leader, cases)]
-        yield leader, [by_rule.pop(rule)[0] for rule in explained]
+        leading = by_rule.pop(max(by_rule, key=lambda rule: _likelihood(rule, by_rule, passes)))
+        explained = [rule for rule, cases in by_rule.items() if _explains(leading, cases)]
+        yield leading[0], [by_rule.pop(rule)[0] for rule in explained]
 
 
 def _likelihood(rule: str, by_rule: _ByRule, passes: _Passes) -> tuple[bool, bool, float]:
     """The likeliest cause is a rule that many failures go through or point to, that few passing
-    scenarios go through, and that fails without leaning on other failed rules.
+    scenarios go through, and that fails without going through other failed rules.
 
     The exponents were chosen on the planted faults, from a range over which the score barely moves.
     """
@@ -47,12 +47,23 @@ def _likelihood(rule: str, by_rule: _ByRule, passes: _Passes) -> tuple[bool, boo
     return is_must, is_written, failing * sqrt(1 + pointing) * precision**0.25 / fewest_failed
 
 
-def _explains(leader: Evidence, cases: list[Evidence]) -> bool:
-    """A generated failure was found by steering around the earlier ones, so it stands for itself."""
-    smallest, rules = cases[0], load_rules()
-    cause, own = leader.failure.rule, smallest.failure.rule
-    both_written = leader.failure.found_by == smallest.failure.found_by == "scenarios"
-    comparable = rules[cause].level == "MUST" or rules[own].level == "SHOULD"
-    fails_at_its_own_step = own in smallest.at_the_end and cause not in smallest.at_the_end
-    leans = all(cause in each.through for each in cases)
-    return both_written and comparable and leans and not fails_at_its_own_step
+def _explains(leading: list[Evidence], cases: list[Evidence]) -> bool:
+    """Each list has the failures of one rule, the smallest first."""
+    cause, own = (load_rules()[each[0].failure.rule] for each in (leading, cases))
+    if cause.system != own.system or (cause.level, own.level) == ("SHOULD", "MUST"):
+        return False
+    if not _observed(leading).isdisjoint(_observed(cases)):
+        return True
+    if leading[0].failure.size or cases[0].failure.size:
+        return False
+    # A case that avoided the cause would not get as far as its failure.
+    needs_the_cause = all(cause.id in each.through for each in cases)
+    fails_at_its_own_step = own.id in cases[0].at_the_end and cause.id not in cases[0].at_the_end
+    return needs_the_cause and not fails_at_its_own_step
+
+
+def _observed(cases: list[Evidence]) -> set[object]:
+    """Their symptoms, and the rules that they point to."""
+    observed: set[object] = {symptom for each in cases for symptom in each.symptoms}
+    suspects = (rule for each in cases if not each.failure.size for rule in (each.failure.rule, each.suspect))
+    return observed.union(filter(None, suspects))

@@ -7,6 +7,7 @@ from tickspec.backends.case_runner import Attempt, CaseRunner
 from tickspec.diagnose.blame import Blame
 from tickspec.diagnose.failure import Evidence, Failure
 from tickspec.diagnose.finding import Finding, examine
+from tickspec.diagnose.symptoms import symptoms_of
 from tickspec.model.base import AllowedBehaviour, Model
 from tickspec.model.case_builder import CaseBuilder, predict
 from tickspec.model.prediction import Prediction
@@ -15,6 +16,7 @@ from tickspec.spec.catalogue import load_rules
 
 # To the models, every name in a written scenario is an odd one.
 ABOUT_NAMES = frozenset({"define.any-text", "callback.no-alias", "fsm.any-text"})
+_MOST_TRACED = 60
 
 
 def rules_met(rule: str, commands: list[Command], model: type[Model]) -> frozenset[str]:
@@ -26,16 +28,23 @@ def trace_back(failure: Failure, runner: CaseRunner, model: type[Model], blame: 
     own = failure.rule
     found = None if "breakdown" in failure.got else _first_wrong_value(failure, runner, model)
     if found is None:
-        return Evidence(failure, rules_met(own, failure.commands, model))
+        return Evidence(failure, rules_met(own, failure.commands, model), symptoms=symptoms_of(failure, None))
     predictions = found.builder.predictions
     if own not in ABOUT_NAMES:
         predictions[:] = [replace(each, rules=each.rules - ABOUT_NAMES) for each in predictions]
     through, at_the_end = _rules_of(predictions) | {own}, _rules_of(predictions[-1:])
-    return Evidence(failure, through, at_the_end, suspect=found.rule(blame))
+    return Evidence(
+        failure, through, at_the_end, suspect=found.rule(blame), symptoms=symptoms_of(failure, found)
+    )
 
 
-def evidence_of(failure: Failure, finding: Finding, rule: str) -> Evidence:
-    return Evidence(failure, frozenset({rule}).union(*(each.rules for each in finding.builder.predictions)))
+def evidence_of(failure: Failure, finding: Finding, runner: CaseRunner) -> Evidence:
+    """For a generated case. Shrinking has removed its readings, and with them perhaps an earlier sign."""
+    through = frozenset({failure.rule}).union(*(each.rules for each in finding.builder.predictions))
+    is_cheap = len(finding.commands) <= _MOST_TRACED and not finding.attempt.breakdown
+    earlier = _first_wrong_value(failure, runner, type(finding.builder.model)) if is_cheap else None
+    at_the_end = _rules_of(finding.builder.predictions[-1:])
+    return Evidence(failure, through, at_the_end, failure.rule, symptoms_of(failure, earlier or finding))
 
 
 def _first_wrong_value(failure: Failure, runner: CaseRunner, model: type[Model]) -> Finding | None:
@@ -59,7 +68,7 @@ def _first_wrong_value(failure: Failure, runner: CaseRunner, model: type[Model])
     last = len(found.commands) - 1
     kept = [*(at for at in steps if at < last), last]
     shorter = predict(model, allowed, [builder.commands[at] for at in kept])
-    return Finding(shorter, Attempt([attempt.got(at) for at in kept]), found.detail)
+    return Finding(shorter, Attempt([attempt.got(at) for at in kept]), found.detail, found.violation)
 
 
 def _readings(commands: list[Command]) -> Iterator[Command]:

@@ -1,13 +1,21 @@
 """What was observed of a failure, in terms that do not depend on the rule or the case that showed it."""
 
+import re
+from collections.abc import Iterator
 from typing import Any, Literal
 
+from tickspec.diagnose.blame import role_of
 from tickspec.diagnose.failure import Failure
 from tickspec.diagnose.finding import Finding
+from tickspec.diagnose.first_difference import Difference, locate
 from tickspec.judge import Expectation, load_expectation, matches
 from tickspec.protocol import Outcome
+from tickspec.protocol.declarations import RUNS_HOOKS
 
 Manner = Literal["wrong-value", "wrong-calls", "error", "no-error", "crash"]
+Symptom = tuple[str, ...]
+
+_NAMES_AND_NUMBERS = re.compile(r"""'.*?'|".*?"|0x[0-9a-fA-F]+|[0-9]+""")
 
 
 def manner_of(failure: Failure) -> Manner:
@@ -34,3 +42,60 @@ def outline_of(finding: Finding) -> tuple[object, ...]:
     prediction, at = finding.builder.predictions[-1], len(finding.commands) - 1
     how = manner(prediction.expectation(), finding.attempt.got(at), finding.attempt.outcomes)
     return finding.commands[at]["op"], how, prediction.claim, finding.detail, finding.breaks_a_must
+
+
+def symptoms_of(failure: Failure, first_wrong: Finding | None) -> frozenset[Symptom]:
+    """`first_wrong` is the failure's case up to the first value that was wrong, where the model found one."""
+    if failure.size:
+        return frozenset({("size", failure.size.key)})
+    if "breakdown" in failure.got:
+        last_words = failure.log.rstrip().rpartition("\n")[2]
+        return frozenset({("crash", failure.got["breakdown"], _NAMES_AND_NUMBERS.sub("", last_words))})
+    errors = _unexpected_error(failure.got) if manner_of(failure) == "error" else ()
+    return frozenset((*errors, *(_wrong_step(first_wrong) if first_wrong else ())))
+
+
+def _unexpected_error(got: Outcome) -> Iterator[Symptom]:
+    error = got.get("thrown")
+    if isinstance(error, dict) and error.get("message"):
+        yield "error", _NAMES_AND_NUMBERS.sub("", str(error["message"])[:200])
+
+
+def _wrong_step(finding: Finding) -> Iterator[Symptom]:
+    prediction, op = finding.builder.predictions[-1], finding.commands[-1]["op"]
+    got = finding.attempt.got(len(finding.commands) - 1)
+    how, difference = manner(prediction.expectation(), got, finding.attempt.outcomes), locate(prediction, got)
+    if how == "error":
+        yield from _unexpected_error(got)
+    if how == "no-error":
+        yield (how,)
+    if difference.kind == "outcome":
+        yield from _wrong_value(op, difference)
+        return
+    role, _ = role_of(finding.commands, str(difference.expected.get("hook") or difference.got.get("hook")))
+    # Which of the two shows a transition depends on the hooks that the case has.
+    role = "exit or enter" if role in ("exit", "enter") else role
+    yield difference.kind, role, str(difference.key()) if difference.kind == "argument" else ""
+    # Only a frame calls the callbacks of world states, so there the command says nothing.
+    if op != "frame":
+        yield difference.kind, op
+
+
+def _wrong_value(op: str, difference: Difference) -> Iterator[Symptom]:
+    expected, got = difference.expected.get("value"), difference.got.get("value")
+    sorts = _sort_of(difference.expected), _sort_of(difference.got)
+    # Nearly every fault of world states ends in a wrong variant.
+    if sorts == ("str", "str"):
+        return
+    keys = []
+    if isinstance(expected, dict) and isinstance(got, dict):
+        keys = [key for key in expected if expected[key] != got.get(key)]
+    # A value that a hook has read is the same symptom as one read afterwards.
+    is_read_by_a_hook = op in RUNS_HOOKS and expected is not None
+    reader = "" if is_read_by_a_hook or (isinstance(expected, bool) and op != "is") else op
+    yield "value", reader, *sorts, *keys
+
+
+def _sort_of(outcome: Outcome) -> str:
+    value = outcome.get("value")
+    return "error" if _is_error(outcome) else str(value) if isinstance(value, bool) else type(value).__name__

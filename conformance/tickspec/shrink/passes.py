@@ -172,7 +172,7 @@ def _defined_once(commands: Commands) -> Commands:
 
 
 def by_plainer_means(commands: Commands) -> Iterator[Commands]:
-    """Do the same without an app, a late token, a wildcard or a script, so that its rule is not charged."""
+    """Do the same without an app, a late token, a wildcard or a script, so that its rule is not blamed."""
     definitions = [command for command in commands if command["op"] == "define"]
     yield [*definitions, *(command for command in commands if command["op"] != "define")]
     frames = [at for at, command in enumerate(commands) if command["op"] in RUNS_HOOKS]

@@ -58,7 +58,7 @@ class Shrinker:
                 self._apply(simplification)
             self._apply(plainer_names)
         self.finished = not self._is_exhausted
-        # Whether odd names or means are needed decides which rule is charged, so that is always tried.
+        # Whether odd names or means are needed decides which rule is blamed, so that is always tried.
         self._hangs_left = 1
         for simplification in (passes.by_plainer_means, plainer_names, tidy_names):
             self._attempts_left, self._commands_left = _LAST_ATTEMPTS, _MOST_COMMANDS

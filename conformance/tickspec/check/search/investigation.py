@@ -8,7 +8,7 @@ from tickspec.backends.case_runner import Attempt, CaseRunner, UnrepeatedError
 from tickspec.check.budget import budget_for
 from tickspec.check.report import Method
 from tickspec.check.results import RunResults
-from tickspec.diagnose.failure import Evidence, Size, describe_failure, what_was_seen
+from tickspec.diagnose.failure import Evidence, Failure, describe_failure, what_was_seen
 from tickspec.diagnose.finding import Finding, examine
 from tickspec.diagnose.scenario_causes import evidence_of
 from tickspec.errors import BackendError
@@ -33,6 +33,8 @@ class Investigator:
         try:
             shrinker.shrink()
             finding = self._smallest_that_recurs(shrinker.history)
+            failure = structs.replace(self._describe(finding, method), size=shrinker.size_needed(finding))
+            evidence = evidence_of(failure, finding, self._runner)
         except KeyboardInterrupt:
             self._keep(shrinker.best, method)
             raise
@@ -41,10 +43,8 @@ class Investigator:
             if not found.attempt.breakdown:
                 self._keep(found, method)
             raise
-        evidence = self._evidence(finding, method, shrinker.size_needed(finding))
-        rule = evidence.failure.rule
-        if not (shrinker.finished or evidence.failure.size or rule in self._results.failed):
-            self._results.note(f"Shrinking reached its bound for {rule}, so there may be a shorter way.")
+        if not (shrinker.finished or failure.size or failure.rule in self._results.failed):
+            self._results.note(f"Shrinking reached its bound for {failure.rule}, so there may be a shorter way.")
         return evidence
 
     def _confirm(self, found: Finding) -> None:
@@ -70,16 +70,16 @@ class Investigator:
         return history[place]
 
     def _keep(self, finding: Finding, method: Method) -> None:
-        evidence = self._evidence(finding, method, None)
-        self._results.evidence.append(evidence)
-        self._results.note(f"The run ended while the case for {evidence.failure.rule} was being shrunk.")
+        failure = self._describe(finding, method)
+        self._results.evidence.append(Evidence(failure, frozenset({failure.rule})))
+        self._results.note(f"The run ended while the case for {failure.rule} was being shrunk.")
 
-    def _evidence(self, finding: Finding, method: Method, size: Size | None) -> Evidence:
+    def _describe(self, finding: Finding, method: Method) -> Failure:
         rule, case = finding.rule(self._system.blame), finding.as_case()
         name = (
             finding.violation.explanation if finding.violation else f"The shortest case found against {rule}"
         )
-        failure = describe_failure(
+        return describe_failure(
             case,
             finding.attempt,
             len(case.commands) - 1,
@@ -88,7 +88,6 @@ class Investigator:
             found_by=method,
             scenario=name,
         )
-        return evidence_of(structs.replace(failure, size=size), finding, rule)
 
 
 def _fails(finding: Finding, attempt: Attempt) -> bool:

@@ -118,7 +118,7 @@ def _print_folded(
 ) -> None:
     groups: dict[str | None, list[Failure]] = {}
     for failure in failures:
-        groups.setdefault(failure.explained_by if status == "failed" else None, []).append(failure)
+        groups.setdefault(failure.explained_by if status != "expected failure" else None, []).append(failure)
     for cause, group in groups.items():
         size = counted(len(group), "scenario" if report.options.replay else "rule")
         screen.prose(

@@ -1,0 +1,118 @@
+"""One cause gives one finding, and a finding shows where to look."""
+
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from tests.faults import FAULTS
+from tests.faults.sound.machine import Machine
+from tests.faults.sound.machine import MachineCalls as FaultCalls
+from tests.reports.samples import failure, report
+from tests.verdicts.simulated import Simulated, check, failed, machines, shown, worlds
+from tickspec.backends.reference import MachineCalls
+from tickspec.check.replay import run_replay
+from tickspec.check.report import Options
+from tickspec.reports.terminal.long_cases import with_long_cases_saved
+from tickspec.reports.wording.side_by_side import FAILING_STEP_MARK, reproduction
+from tickspec.spec.reading import read_scenarios
+
+
+def leaders(report):
+    return {each.rule for each in report.failures if not each.explained_by}
+
+
+def with_faults(*names):
+    parts = [FAULTS[name].parts for name in names]
+    if parts[0].machine is Machine:
+        return worlds(type("Both", tuple(each.states for each in parts), {}))
+    return machines(lambda: FaultCalls(type("Both", tuple(each.machine for each in parts), {})))
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("ForceIgnored", "SweepIgnoresEdge"),
+        ("LabelOmitsEdge", "CallbackErrorSwallowed"),
+        ("OnlyFirstCallbackRuns", "DisposalDoesNothing"),
+        ("GuardsAskedInReverse", "ListenerNeverRemoved"),
+        ("IsTrueForVisited", "TimeIsLastDt"),
+    ],
+)
+def test_two_independent_faults_give_two_findings(names):
+    found = leaders(check(with_faults(*names), only="scenarios"))
+    assert all(found & set(FAULTS[name].breaks) for name in names)
+
+
+@pytest.mark.parametrize(
+    "name", ["EmptyQueryCached", "DtCarriedIntoNewState", "PreviousDefaultsWithoutPlugin"]
+)
+def test_rules_that_go_wrong_at_the_same_kind_of_step_are_one_finding(name):
+    report = check(with_faults(name), only="scenarios")
+    assert len(failed(report)) > len(leaders(report)) == 1
+
+
+def test_generated_failures_are_grouped_too():
+    report = check(with_faults("SweepOnlyOnFirstVisit"), only="seeded")
+    assert len(failed(report)) > len(leaders(report)) == 1
+
+
+def test_a_machine_that_reenters_its_current_state_is_one_finding():
+    class Reflexive(Machine):
+        def take(self, context, to):
+            self.transit(context, to)
+
+    report = check(machines(lambda: FaultCalls(Reflexive)), only="scenarios")
+    assert {"fsm.go-current", "fsm.self-request", "fsm.self-guard"} <= set(failed(report))
+    assert leaders(report) == {"fsm.go-current"}
+    assert "--strict, probably for the same cause as fsm.go-current" in shown(report)
+
+
+class Throws(MachineCalls):
+    def is_in(self, machine, state):
+        return {}["no table"]
+
+    def snapshot(self, machine):
+        return {}["no table"]
+
+
+def test_the_same_error_is_one_finding_with_its_place():
+    report = check(machines(Throws), only="scenarios")
+    assert {"fsm.is", "fsm.snapshot"} <= set(failed(report))
+    assert len(leaders(report)) == 1
+    assert f"Thrown at {__file__}:" in shown(report)
+
+
+@pytest.mark.parametrize("method", ["scenarios", "seeded"])
+def test_the_failing_step_is_marked_and_the_scenario_still_runs(method):
+    factory = with_faults("TimeIsLastDt")
+    first = check(factory, only=method, fail_fast=True).failures[0]
+    marked = reproduction(first)
+    (again,) = run_replay(Simulated(factory), read_scenarios(marked, "it"), Options(replay=True)).failures
+    assert marked.partition(FAILING_STEP_MARK)[2].splitlines()[1].strip() == again.step
+
+
+def test_a_likely_mistake_in_the_adapter_comes_before_the_findings():
+    text = shown(report(failure(), hints=["No outcome had a `trace`."]))
+    assert text.index("No outcome had a `trace`") < text.index("FAILED")
+
+
+def test_a_case_too_long_to_print_is_saved_whole(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    gherkin = "Feature: Many\n  Scenario: A horde\n" + '    And an entity "哥布林"\n' * 1000
+    saved = with_long_cases_saved(report(failure(gherkin=gherkin), failure("fsm.go")))
+    (file,) = tmp_path.iterdir()
+    assert file.read_text(encoding="utf-8") == gherkin
+    assert f"more lines. All are in {Path(saved.failures[0].saved_at)}" in shown(saved)
+
+
+def test_ctrl_c_keeps_the_failure_that_was_being_shrunk():
+    def before(session, commands):
+        # The second start confirms the failure.
+        if session.starts == 2 and session.commands_since_start > len(commands):
+            raise KeyboardInterrupt
+
+    report = check(Simulated(machines(Throws), before), only="seeded")
+    assert (report.verdict, len(report.failures)) == ("none", 1)
+    assert "no table" in shown(report)
+    assert "was being shrunk" in shown(report)
