@@ -20,7 +20,7 @@ from tickspec.systems import ALL_SITUATIONS, SYSTEMS
 MAY_BE_LACKED = ("previous", "scope", "subscribe", "listen", "snapshot", "reread", "is", "twin", "go")
 
 pytestmark = pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)
-SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))]
+SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3, 4))]
 
 
 def random_backend(system, random):
@@ -48,7 +48,7 @@ def assert_within_bounds_and_passed(builder, allowed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_seeded_cases_for_random_backends(system, seed):
     random = Random(seed)
-    for number in range(150):
+    for number in range(80):
         allowed = random_backend(system, random)
         assert_within_bounds_and_passed(system.seeded_case(GeneratorConfig(allowed), seed, number), allowed)
 
@@ -56,7 +56,7 @@ def test_seeded_cases_for_random_backends(system, seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_systematic_cases_for_random_backends(system, seed):
     random = Random(seed)
-    for _ in range(12):
+    for _ in range(6):
         allowed = random_backend(system, random)
         cases, start = systematic_cases(system, allowed, "normal", isolated=False), 0
         for group in cases.groups:

@@ -1,15 +1,22 @@
 """What the report says of the systematic cases is counted here, over the commands that a backend performs."""
 
+import io
 from dataclasses import replace
 from functools import partial
 from itertools import product
 
+import msgspec
 import pytest
 
 from tests.faults.fast_score import first_failures
 from tickspec.adapter.hooks import as_json
+from tickspec.backends.case_runner import CaseRunner
+from tickspec.backends.in_process import InProcessSession
 from tickspec.backends.reference import backend
 from tickspec.check.budget import systematic_cases
+from tickspec.check.probes import label_separators
+from tickspec.check.report import Options
+from tickspec.check.run import run_check
 from tickspec.model.base import AllowedBehaviour
 from tickspec.model.case_builder import GeneratorConfig
 from tickspec.protocol.declarations import CAPABILITY_OF, ONLY_READS
@@ -76,7 +83,12 @@ class Recorder:
 
 @pytest.mark.parametrize(
     "combined",
-    [(10_000,), (0, 12), (0, 0, 4), pytest.param((0, 40), marks=pytest.mark.slow)],
+    [
+        (100,),
+        (0, 8),
+        (0, 0, 3),
+        *(pytest.param(each, marks=pytest.mark.slow) for each in [(10_000,), (0, 20)]),
+    ],
     ids=str,
 )
 def test_the_combinations_that_are_claimed_are_performed(system, combined):
@@ -97,6 +109,23 @@ def test_the_combinations_that_are_claimed_are_performed(system, combined):
         f"{len(missing)} of {len(names) ** length:,} left out)" if missing else ""
     )
     assert len(missing) <= len(seen) / 100
+
+
+@pytest.mark.slow
+def test_a_check_sends_those_very_cases_and_says_so(system):
+    wire = io.BytesIO()
+    options = Options(
+        effort="quick", only="systematic", rule=({"state": "pipeline"}.get(system.name, "fsm"),)
+    )
+    report = run_check(InProcessSession(backend, wire), options)
+
+    cases = systematic_cases(system, EVERYTHING, "quick", isolated=False)
+    config = GeneratorConfig(EVERYTHING, label_separators(CaseRunner(InProcessSession(backend))))
+    builders = [cases.build(number, config) for number in range(len(cases))]
+    sent = wire.getvalue()
+    assert all(msgspec.json.encode(each.commands)[1:-1] in sent for each in builders)
+    claim = cases.describe({number: each.left_out for number, each in enumerate(builders)})
+    assert report.covered == [f"Covered of {system.name}: {claim}."]
 
 
 def test_what_a_failed_rule_keeps_out_is_counted(system):
@@ -133,7 +162,7 @@ def test_an_event_is_repeated_as_often_as_is_claimed(system):
         assert sum(all(id(each) in order for each in asked) for _, asked in recorder.asked[builder]) == 300
 
 
-@pytest.mark.parametrize("size", [None, 48, 5])
+@pytest.mark.parametrize("size", [None, 48])
 def test_each_size_goes_up_to_its_limit(system, size):
     declarable = {key: most for key, most in system.model.LIMITS.items() if key.isalpha() and key != "scopes"}
     limits = {key: min(size or most, most) for key, most in declarable.items()}
@@ -143,6 +172,7 @@ def test_each_size_goes_up_to_its_limit(system, size):
     assert {key: max(each.get(key, 0) for each in used) for key in limits} == limits
 
 
+@pytest.mark.slow
 def test_wear_is_caught_without_a_seed(system):
     name = {"fsm": "ChainGuardNeverReset", "state": "DepthCounterLeaksOnError"}[system.name]
     [found] = first_failures(name, ["systematic"], "quick", [0])

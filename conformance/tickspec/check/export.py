@@ -8,8 +8,8 @@ import msgspec
 from tickspec.check.scenarios import compiled_scenarios
 from tickspec.judge import Expectation
 from tickspec.judge.expectation import MATCHERS
-from tickspec.model.base import AllowedBehaviour
-from tickspec.model.case_builder import GeneratorConfig
+from tickspec.model.base import AllowedBehaviour, Model
+from tickspec.model.case_builder import CaseBuilder, GeneratorConfig
 from tickspec.protocol import CAPABILITIES, Command
 from tickspec.protocol.commands import AnyCommand
 from tickspec.protocol.needs import capabilities_needed
@@ -19,7 +19,7 @@ from tickspec.systems import ALL_SITUATIONS, SYSTEMS, SystemDescription
 
 FORMAT = 1
 CASES = "cases.jsonl"
-_GENERATED_CASES = 240
+_GENERATED_CASES = 200
 
 
 class ExportedCase(msgspec.Struct, frozen=True):
@@ -68,23 +68,42 @@ def exported_cases(seed: int) -> Iterator[ExportedCase]:
     for system in SYSTEMS.values():
         for number in range(_GENERATED_CASES):
             yield _generated(system, seed, number)
+        yield from _fixed(system)
 
 
 def _generated(system: SystemDescription, seed: int, number: int) -> ExportedCase:
     """Three in four hold only the MUSTs, and one in three needs no optional capability."""
     is_must = number % 4 != 2
     capabilities = frozenset(CAPABILITIES if number % 3 else (system.name,))
-    # Without `fsm.start-enters`, nothing says when the first `enter` comes, so MUST cases have none.
     allowed = (
-        AllowedBehaviour(capabilities, frozenset({"fsm.start-enters"}))
-        if is_must
-        else AllowedBehaviour(capabilities, situations=ALL_SITUATIONS)
+        _for_musts(capabilities) if is_must else AllowedBehaviour(capabilities, situations=ALL_SITUATIONS)
     )
     builder = system.seeded_case(GeneratorConfig(allowed), seed, number)
+    return _exported(f"Generated {system.name} case {number + 1} of seed {seed}", builder, is_must=is_must)
+
+
+def _fixed(system: SystemDescription) -> Iterator[ExportedCase]:
+    """The systematic cases for sizes and names. Of the optional capabilities, only the names need labels."""
+    for kind, optional in (("sizes", ()), ("names", ()), ("names", ("state.labels",))):
+        allowed = _for_musts(frozenset({system.name, *optional}))
+        for number, build in enumerate(system.alphabet.fixed[kind], 1):
+            case = build(GeneratorConfig(allowed))
+            case.long_probe(is_last=True)
+            if capabilities_needed(case.builder.commands).issuperset(optional):
+                name = f"Fixed {system.name} case {number} for {kind}{' and labels' if optional else ''}"
+                yield _exported(name, case.builder, is_must=True)
+
+
+def _for_musts(capabilities: frozenset[str]) -> AllowedBehaviour:
+    # Without `fsm.start-enters`, nothing says when the first `enter` comes, so MUST cases have none.
+    return AllowedBehaviour(capabilities, frozenset({"fsm.start-enters"}))
+
+
+def _exported(name: str, builder: CaseBuilder[Model], *, is_must: bool) -> ExportedCase:
     met = set().union(*(each.rules if is_must else each.rules | each.details for each in builder.predictions))
     return ExportedCase(
         FORMAT,
-        f"Generated {system.name} case {number + 1} of seed {seed}",
+        name,
         "MUST" if is_must else "SHOULD",
         [rule for rule in load_rules() if rule in met],
         sorted(capabilities_needed(builder.commands)),
