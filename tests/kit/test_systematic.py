@@ -3,7 +3,7 @@
 import io
 from dataclasses import replace
 from functools import partial
-from itertools import product
+from itertools import groupby, product
 
 import msgspec
 import pytest
@@ -122,8 +122,10 @@ def test_a_check_sends_those_very_cases_and_says_so(system):
     cases = systematic_cases(system, EVERYTHING, "quick", isolated=False)
     config = GeneratorConfig(EVERYTHING, label_separators(CaseRunner(InProcessSession(backend))))
     builders = [cases.build(number, config) for number in range(len(cases))]
-    sent = wire.getvalue()
-    assert all(msgspec.json.encode(each.commands)[1:-1] in sent for each in builders)
+    requests = map(msgspec.json.decode, wire.getvalue().splitlines()[::2])
+    commands = (command for request in requests for command in request["commands"])
+    sent = [list(run) for _, run in groupby(commands, lambda command: command["op"] == "reset")]
+    assert [number for number, each in enumerate(builders) if each.commands not in sent] == []
     claim = cases.describe({number: each.left_out for number, each in enumerate(builders)})
     assert report.covered == [f"Covered of {system.name}: {claim}."]
 
