@@ -43,7 +43,7 @@ def test_a_clean_run_is_a_short_table_and_a_verdict():
     assert lines[0] == "300 scenarios and 2,001 generated cases: 250,000 commands in 8.2 s."
     assert lines[2].split() == ["area", "rules", "passed"]
     assert lines[3].split() == ["define", "6", "6"]
-    assert lines[-1] == f"Conforms: engine 0.3: {len(RULES)} rules passed, 0 MUST rules not checked."
+    assert lines[-1] == f"Conforms: engine 0.3: {len(RULES)} rules passed."
     assert len(lines) < 16
 
 

@@ -92,6 +92,10 @@ def test_the_failing_step_is_marked_and_the_scenario_still_runs(method):
     assert marked.partition(FAILING_STEP_MARK)[2].splitlines()[1].strip() == again.step
 
 
+def test_a_step_with_a_doc_string_is_named_by_its_command():
+    assert "At: the calls made when a frame runs" in shown(report(failure(step="Then the calls are:")))
+
+
 def test_a_likely_mistake_in_the_adapter_comes_before_the_findings():
     text = shown(report(failure(), hints=["No outcome had a `trace`."]))
     assert text.index("No outcome had a `trace`") < text.index("FAILED")

@@ -94,6 +94,8 @@ def _wrong_value(op: str, difference: Difference) -> Iterator[Symptom]:
     is_read_by_a_hook = op in RUNS_HOOKS and expected is not None
     reader = "" if is_read_by_a_hook or (isinstance(expected, bool) and op != "is") else op
     yield "value", reader, *sorts, *keys
+    if is_read_by_a_hook and op != "frame" and (isinstance(expected, bool) or "current" in keys):
+        yield "value", "the state that a hook finds its machine in"
 
 
 def _sort_of(outcome: Outcome) -> str:

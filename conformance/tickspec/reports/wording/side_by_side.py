@@ -59,7 +59,11 @@ def side_by_side(failure: Failure, context: int) -> list[Row]:
 
 
 def failing_step(failure: Failure) -> str:
-    return one_line(failure.step or describe_command(failure.commands[failure.at]))
+    """A step that ends in a colon says nothing without its doc string, so its command is named."""
+    if failure.step and not failure.step.endswith(":"):
+        return one_line(failure.step)
+    command = describe_command(failure.commands[failure.at])
+    return one_line(f"the calls made when {command}" if failure.step.endswith("calls are:") else command)
 
 
 def reproduction(failure: Failure) -> str:

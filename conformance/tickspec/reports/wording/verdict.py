@@ -97,9 +97,10 @@ def _rule_counts(report: Report) -> str:
     if report.backend.capabilities:
         unchecked, is_forbidden = unchecked_musts(report), owed(report) or forbidden_gaps(report)
         why = _reasons if is_forbidden or conforms_in_part(report) else lambda results: ""
-        parts.append(f"{counted(len(unchecked), 'MUST rule')} not checked{why(unchecked)}")
+        if unchecked:
+            parts.append(f"{counted(len(unchecked), 'MUST rule')} not checked{why(unchecked)}")
         if partly := partly_checked_musts(report):
-            parts.append(f"{len(partly)} checked in part{why(partly)}")
+            parts.append(f"{counted(len(partly), 'MUST rule')} checked in part{why(partly)}")
         parts += map(one_line, report.gaps)
         if is_forbidden:
             parts.append("which --require-all forbids")
