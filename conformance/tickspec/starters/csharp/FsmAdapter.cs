@@ -8,7 +8,8 @@ using Placeholder; // REPLACE with your namespace, and delete PlaceholderFsm.cs.
 // Tickspec.FsmDefinition as the second, return it unchanged from Define, and do the work in Build.
 public class FsmAdapter : Tickspec.FsmCalls<Fsm, Definition>
 {
-    public override string[] Declares => new[] { "fsm.reentrant" }; // Keep this if a hook may call its own machine.
+    // REPLACE: delete this, unless a hook may call its own machine.
+    public override string[] Declares => new[] { "fsm.reentrant" };
 
     // REPLACE: hand the kit's hooks to your library, in the signatures that it calls. A state's hook may be null.
     public override Definition Define(Tickspec.FsmDefinition given) => new Definition
@@ -38,7 +39,10 @@ public class FsmAdapter : Tickspec.FsmCalls<Fsm, Definition>
     // REPLACE each body, or delete a call that your library has nothing for.
     public override void Go(Fsm machine, object context, string to) => machine.Go(context, to);
     public override bool Is(Fsm machine, string state) => machine.Is(state);
-    public override object Snapshot(Fsm machine) => machine.Snapshot; // It has Running, Current and TimeInState.
+
+    // If your snapshot has no Running, Current and TimeInState, also override DescribeSnapshot(object snapshot),
+    // and give an anonymous object with those members there.
+    public override object Snapshot(Fsm machine) => machine.Snapshot;
 
     public override Action Listen(Fsm machine, Action<string, string, object> listener)
     {

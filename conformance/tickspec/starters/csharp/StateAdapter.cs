@@ -11,7 +11,7 @@ public class StateAdapter : Tickspec.StateCalls<World, Token, int>
     // REPLACE. Each case gets a new adapter. If your tokens and callbacks are static, clear them in a constructor.
     readonly Registry registry = new Registry();
 
-    public override string[] Declares => new[] { "state.worlds", "state.dispose" }; // Keep those that hold.
+    public override string[] Declares => new[] { "state.worlds", "state.dispose" }; // REPLACE: keep those that hold.
 
     // REPLACE each body. A state error needs Code, Expected, Hint and Detail, or else override DescribeError.
     public override Token Define(string name, string[] variants) => registry.Define(name, variants);

@@ -4,8 +4,8 @@ extends Node
 
 const Fsm = preload("placeholder_fsm.gd")  # REPLACE with your script, and delete the placeholder.
 
-# Keep "fsm.reentrant" if a hook may call its own machine.
-# Keep "throw" if a hook may return an Error, and your machine then returns one too.
+# REPLACE: keep "fsm.reentrant" if a hook may call its own machine.
+# Delete "throw", unless a hook may return an Error and your machine then returns one too.
 var declares = ["fsm.reentrant", "throw"]
 
 
@@ -34,7 +34,9 @@ func time_in_state(machine): return machine.time_in_state
 # REPLACE each body, or delete a call that your library has nothing for.
 func go(machine, context, to): return machine.go(context, to)
 func is_in(machine, state): return machine.is_in(state)
-func snapshot(machine): return machine.snapshot()  # It has running, current and time_in_state.
+# If your snapshot has no running, current and time_in_state, add describe_snapshot(snapshot),
+# and give a dictionary with those keys there.
+func snapshot(machine): return machine.snapshot()
 
 # These two stay or go together. Your library calls listener.changed(from, to, context).
 # `handle` is whatever `listen` returned.

@@ -5,8 +5,8 @@ extends Node
 
 const States = preload("placeholder_states.gd")  # REPLACE, and delete the placeholder.
 
-# Keep "state.worlds" if several worlds may be in use at once.
-# Keep "throw" if a callback may return an Error, and the frame then returns one too.
+# REPLACE: keep "state.worlds" if several worlds may be in use at once.
+# Delete "throw", unless a callback may return an Error and the frame then returns one too.
 var declares = ["state.worlds", "throw"]
 
 # REPLACE. Each case gets a new adapter. If tokens and callbacks are global, clear them in _init.
