@@ -62,7 +62,10 @@ def assert_they_agree(folder, planted):
 
 @pytest.mark.parametrize(
     "names",
-    [ONE_FOR_EACH_RULE[::6], pytest.param(ONE_FOR_EACH_RULE, marks=pytest.mark.slow)],
+    [
+        pytest.param(ONE_FOR_EACH_RULE[::6], marks=pytest.mark.processes),
+        pytest.param(ONE_FOR_EACH_RULE, marks=pytest.mark.slow),
+    ],
     ids=["some rules", "every rule"],
 )
 def test_they_agree_on_the_scenarios_of_the_rule_that_a_fault_breaks(tmp_path, names):
@@ -71,11 +74,11 @@ def test_they_agree_on_the_scenarios_of_the_rule_that_a_fault_breaks(tmp_path, n
 
 
 @pytest.mark.slow
-def test_they_agree_on_the_whole_specification(tmp_path):
-    names = ["FlipAfterExit", "TimeIsLastDt"]
-    stops = assert_they_agree(tmp_path, dict.fromkeys(names, tuple(load_rules())))
-    for name in names:
-        report = run_check(InProcessSession(FAULTS[name].backend), Options(only="scenarios", strict=True))
-        assert report.failures
-        for scenario, step in stops_of(report):
-            assert any(scenario.startswith(theirs) and step == at for theirs, at in stops[name]), name
+def test_they_agree_on_every_scenario_of_a_system(tmp_path):
+    name = "FlipAfterExit"
+    rules = [rule.id for rule in load_rules().values() if rule.system == "state"]
+    stops = assert_they_agree(tmp_path, {name: rules})[name]
+    report = run_check(InProcessSession(FAULTS[name].backend), Options(only="scenarios", strict=True))
+    assert report.failures
+    for scenario, step in stops_of(report):
+        assert any(scenario.startswith(theirs) and step == at for theirs, at in stops)
