@@ -19,7 +19,8 @@ _FLAGS = [
 
 @contextmanager
 def chromium():
-    program = require_program("chromium", "chromium-browser")
+    # The headless shell is the same engine without the windows, which cost most of the time.
+    program = require_program("chromium-headless-shell", "chromium", "chromium-browser")
     with require_module("playwright.sync_api").sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=_FLAGS)
 

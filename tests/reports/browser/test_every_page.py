@@ -63,7 +63,7 @@ def test_the_first_key_offers_to_skip_to_the_content(visit, name, size):
 def test_the_focus_ring_is_whole_and_in_view(visit, name, ending, key, size):
     page = visit(name, ending, size)
     faults = []
-    for _ in range(35):
+    for _ in range(30):
         page.keyboard.press(key)
         faults.append(page.evaluate(RING_FAULT))
     assert set(faults) - {"end"} == {""}

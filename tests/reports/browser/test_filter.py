@@ -140,11 +140,18 @@ def test_the_address_keeps_the_filter_through_reload_and_back(visit, size):
     page.reload()
     assert (choices(page), visible_rules(page)) == (["", "state", "MUST"], rules_of("state", "MUST"))
 
-    page.locator("#eight-steps").get_by_text("callback.order").click()
+    link = page.locator("#eight-steps").get_by_text("callback.order")
+    link.focus()
+    place = top_of(page, "eight-steps")
+    link.press("Enter")
     assert (choices(page), visible_rules(page)) == (["", "", ""], list(RULES))
     assert starts_in_view(page, "callback.order")
     page.go_back()
     assert (choices(page), visible_rules(page)) == (["", "state", "MUST"], rules_of("state", "MUST"))
+    page.wait_for_function(
+        "top => Math.abs(document.getElementById('eight-steps').getBoundingClientRect().top - top) < 40",
+        arg=place,
+    )
 
     page.goto("about:blank")
     page.go_back()

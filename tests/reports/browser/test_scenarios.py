@@ -94,8 +94,9 @@ def test_a_scenario_and_its_command_are_copied_by_keyboard(visit, size):
 def test_every_copied_scenario_is_the_one_that_the_kit_runs(visit):
     page = visit("spec")
     # The clipboard takes one text for each click of a person, so this listens to what would be put there.
+    # Selecting and focusing would lay out the page once for each scenario.
     copied = page.evaluate(
-        """async () => {
+        """() => {
             const texts = [];
             document.execCommand = () => {
                 const clipboardData = new DataTransfer();
@@ -104,7 +105,7 @@ def test_every_copied_scenario_is_the_one_that_the_kit_runs(visit):
             };
             const scenarios = [...document.querySelectorAll(".scenario")];
             for (const each of scenarios) each.dispatchEvent(new Event("toggle"));
-            document.body.hidden = true;
+            getSelection().selectAllChildren = HTMLElement.prototype.focus = () => {};
             for (const each of scenarios) each.querySelector("[data-copy=scenario]").click();
             return texts;
         }"""

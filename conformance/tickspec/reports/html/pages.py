@@ -92,7 +92,7 @@ def _render(template: str, assets: list[str], anchors: Container[str], **values:
         system_of=rule_status.system_of,
         timeline=timeline,
     )
-    assets = ["page.css", "filter.js", "copy.js", *assets]
+    assets = ["page.css", "matching.js", "filter.js", "copy.js", *assets]
     script = _joined(assets, ".js")
     environment.globals.update(
         version=__version__,

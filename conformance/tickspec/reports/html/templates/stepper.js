@@ -27,7 +27,8 @@ function showStop(index) {
   const line = scenarioSteps.children[stop.line];
   markCurrent(figureSteps, stop.step - 1);
   markCurrent([...scenarioSteps.children], stop.line);
-  scenarioSteps.scrollTop = line.offsetTop - (scenarioSteps.clientHeight - line.offsetHeight) / 2;
+  const fitsWithLine = (first) => line.offsetTop + line.offsetHeight - first.offsetTop < scenarioSteps.clientHeight - 20;
+  scenarioSteps.scrollTop = ([...scenarioSteps.children].find(fitsWithLine) ?? line).offsetTop - scenarioSteps.firstChild.offsetTop;
 
   stepper.querySelector(".position").textContent = `${position + 1} of ${stops.length}`;
   for (const button of all("button", stepper)) button.ariaDisabled = !stops[position + Number(button.value)];
