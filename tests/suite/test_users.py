@@ -190,12 +190,12 @@ def test_a_marker_picks_a_rule_and_a_failure_opens_the_debugger(tmp_path):
 
 @pytest.mark.parametrize(
     ("backend", "outcome"),
-    [("backend", "passed"), ('FAULTS["SnapshotMissesFailedUpdate"].backend', "failed")],
+    [("backend", "passed"), ('FAULTS["TimeIsLastDt"].backend', "failed")],
 )
 @pytest.mark.slow
 def test_a_printed_reproduction_runs_under_pytest_too(tmp_path, backend, outcome):
-    session = InProcessSession(FAULTS["SnapshotMissesFailedUpdate"].backend)
-    [written] = run_check(session, Options(only="scenarios")).failures
+    session = InProcessSession(FAULTS["TimeIsLastDt"].changed_backend)
+    [written, *_] = run_check(session, Options(only="scenarios", fail_fast=True)).failures
     [generated, *_] = run_check(session, Options(only="seeded", rule=("fsm",), fail_fast=True)).failures
     french = '# language: fr\nFonctionnalité: F\nScénario: French\nEt a function "<f>"\nAlors it succeeds\n'
     files = {
