@@ -162,7 +162,8 @@ def _happen(case: C, events: Sequence[Event[C]]) -> bool:
 
 def _fixed(kind: str, cases: Sequence[FixedCase]) -> Group:
     count = len(cases)
-    return Group(kind, f"{count} cases for {kind}", count, count, lambda at, config: cases[at](config))
+    description = f"{count} {'case' if count == 1 else 'cases'} for {kind}"
+    return Group(kind, description, count, count, lambda at, config: cases[at](config))
 
 
 def _combinations_a_case(group: Group) -> int:
