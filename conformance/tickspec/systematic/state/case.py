@@ -120,9 +120,19 @@ class StateCase(EnumeratedCase[StateModel]):
         self.require({"op": "install", "world": world, "handle": self.disposers[world]})
 
     def disposal(self, world: str) -> list[Command]:
-        """With the despawns that must come first."""
-        scoped = [n for n, e in self.model.entities.items() if e.world == world and e.alive and e.scopes]
-        despawns = [{"op": "despawn", "world": world, "entity": entity} for entity in scoped]
+        """With the despawns that must come first.
+
+        It asks about the dead too: the invariants judge no further unless a backend has said that they are.
+        """
+        scoped = {
+            name: each.alive
+            for name, each in self.model.entities.items()
+            if each.world == world and each.scopes
+        }
+        despawns = [
+            {"op": "despawn" if alive else "alive", "world": world, "entity": entity}
+            for entity, alive in scoped.items()
+        ]
         return [*despawns, {"op": "release", "handle": self.disposers[world]}]
 
     def move_to(self, world: str) -> None:
@@ -280,11 +290,14 @@ class StateCase(EnumeratedCase[StateModel]):
                 # The first frame serves what is pending, and the second shows that transitions still work.
                 self.builder.send_clearing_hooks(self.frame(world))
                 self.perform(*(self.next_transition(index, world) for index in range(len(self.tokens) or 1)))
+        world = self.world
         # An error would be a situation with a system after the transitions.
-        if self.model.worlds[self.world].systems.keys() & {AFTER, TRANSFORMS}:
+        if self.model.worlds[world].systems.keys() & {AFTER, TRANSFORMS}:
             self.start_afresh()
+        # After a situation this world is done with, and a scope in it could leave the invariants unsure.
+        if self.world == world and not self.builder.predictions[-1].situations:
+            self.scope_to_next_transition()
         self.other = ""
-        self.scope_to_next_transition()
 
     def scope_to_next_transition(self) -> None:
         with suppress(LeftOutError):
@@ -293,6 +306,7 @@ class StateCase(EnumeratedCase[StateModel]):
     def start_afresh(self) -> None:
         with suppress(LeftOutError):
             self.move_to(self.add_world())
+            self.scope_to_next_transition()
 
     def long_probe(self, *, is_last: bool) -> None:
         """A late token and a late world, a transition in each world, and the disposal of the old ones."""
