@@ -3,11 +3,21 @@
 import pytest
 
 from tests.faults import FAULTS, VARIANTS
+from tickspec.backends.case_runner import Attempt
+from tickspec.backends.in_process import InProcessSession
 from tickspec.backends.reference import backend
+from tickspec.check.replay import run_replay
+from tickspec.check.report import Options
+from tickspec.diagnose.finding import examine
 from tickspec.invariants import first_violation
 from tickspec.judge import matches
+from tickspec.model.base import AllowedBehaviour
+from tickspec.model.case_builder import predict
+from tickspec.spec.catalogue import load_rules
 from tickspec.spec.compiling import compile_scenario
+from tickspec.spec.printing import case_as_gherkin
 from tickspec.spec.reading import read_scenarios
+from tickspec.systems import ALL_SITUATIONS, SYSTEMS
 
 GO_FROM_ENTER = """
     Given a machine with the states "a", "b", "c"
@@ -130,3 +140,18 @@ def test_a_trace_that_cannot_be_followed_is_not_judged(trace):
 )
 def test_times_that_are_the_same_32_bit_float_are_equal(got, is_equal):
     assert matches({"value": {"time": 4096.015625}}, {"value": {"time": got}}) is is_equal
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_reproduction_fails_on_its_backend_and_on_no_other_reading(name):
+    commands, fault = commands_of(CASES[name]), FAULTS[name]
+    system = SYSTEMS[load_rules()[fault.breaks[0]].system]
+    builder = predict(system.model, AllowedBehaviour(situations=ALL_SITUATIONS), commands)
+    advisories = {rule.id for rule in load_rules().values() if rule.level == "SHOULD"}
+    finding = examine(builder, Attempt(fault.backend().run(commands)), advisories)
+    gherkin = case_as_gherkin(finding.as_case(), load_rules()[finding.invariant], "reproduction")
+    verdicts = [
+        run_replay(InProcessSession(each), read_scenarios(gherkin, "case"), Options(replay=True)).verdict
+        for each in (fault.backend, backend, VARIANTS["NestedGoWithEarlyListeners"].backend)
+    ]
+    assert verdicts == ["fails", "conforms", "conforms"]

@@ -32,7 +32,7 @@ def test_a_narrow_terminal_gets_titles_cut_short():
 
 def test_a_rule_is_explained_with_its_scenarios():
     steps = (
-        Step("Given ", "these guards:", 1, table=(("from", "to"), ("a|b", "search"))),
+        Step("Given ", "a world with the plugin", 1),
         Step("Then ", "the calls are:", 2, doc_string="one\n  two"),
     )
     scenario = Scenario("A chase", "fsm.x", steps, "x.feature", 1)
@@ -46,9 +46,7 @@ def test_a_rule_is_explained_with_its_scenarios():
         "  Needs: fsm, throw",
         "",
         "  Scenario: A chase",
-        "    Given these guards:",
-        "      | from | to     |",
-        r"      | a\|b | search |",
+        "    Given a world with the plugin",
         "    Then the calls are:",
         '      """',
         "      one",

@@ -13,10 +13,6 @@ from tickspec.model.base import Model
 from tickspec.model.case_builder import CaseBuilder, predict
 from tickspec.model.prediction import Prediction
 from tickspec.protocol import Command, Outcome
-from tickspec.protocol.declarations import ONLY_READS
-
-_ANSWERS = ("running", "current", "time", "timeInState")
-_SCALARS = (str, int, float)
 
 
 @dataclass(frozen=True)
@@ -56,30 +52,25 @@ class Finding:
         got = self.attempt.got(len(self.commands) - 1)
         return blame(self.builder, locate(self.builder.predictions[-1], got))
 
+    @property
+    def expected(self) -> Expectation:
+        """What the last command should have come to."""
+        last = self.builder.predictions[-1]
+        return self.violation.expected if self.violation else last.expectation(last.details - {self.detail})
+
     def as_case(self) -> Case:
-        """Only the last command is judged in full, so the scenario says just what is wrong."""
-        *before, last = self.builder.predictions
+        """Only the last command is judged in full, so the scenario says just what is wrong.
+
+        For an invariant it claims no value, since any would be one reading's. The invariant judges a replay.
+        """
         if self.violation:
-            answers = map(_as_answered, self.commands, self.attempt.outcomes[: len(before)])
-            return Case(self.commands, [*answers, self.violation.expected])
-        return Case(
-            self.commands, [*map(_in_outline, before), last.expectation(last.details - {self.detail})]
-        )
+            return Case(self.commands, list(map(_in_outline, self.attempt.outcomes[: len(self.commands)])))
+        before = [_in_outline(each.outcome) for each in self.builder.predictions[:-1]]
+        return Case(self.commands, [*before, self.expected])
 
 
-def _in_outline(prediction: Prediction) -> Expectation:
-    outcome = prediction.outcome
-    return next(({key: {}, "trace": ANYTHING} for key in ("error", "thrown") if key in outcome), ANYTHING)
-
-
-def _as_answered(command: Command, got: Outcome) -> Expectation:
-    """An invariant holds a backend to its own answers, so the scenario states those."""
-    value = got.get("value")
-    if command["op"] not in ONLY_READS or not isinstance(value, dict | str | bool):
-        return {**outline(got), "trace": ANYTHING} if outline(got) else ANYTHING
-    if isinstance(value, dict):
-        value = {key: part for key, part in value.items() if key in _ANSWERS and isinstance(part, _SCALARS)}
-    return {"value": value} if value != {} else ANYTHING
+def _in_outline(outcome: Outcome) -> Expectation:
+    return {**failure, "trace": ANYTHING} if (failure := outline(outcome)) else ANYTHING
 
 
 class Examiner:

@@ -30,8 +30,9 @@ def command(op: str, **keys: Any) -> Command:
 
 
 class CaseBuilder(Generic[M]):
-    def __init__(self, model: type[M], allowed: AllowedBehaviour) -> None:
+    def __init__(self, model: type[M], allowed: AllowedBehaviour, *, may_close: bool = True) -> None:
         self.model = model(allowed)
+        self._may_close = may_close
         self.commands: list[Command] = []
         self.predictions: list[Prediction] = []
         self.closed = False
@@ -86,7 +87,7 @@ class CaseBuilder(Generic[M]):
 
     def _rebuild(self) -> None:
         self._replayed += len(self.commands)
-        self.closed = self._replayed > _MOST_REPLAYED
+        self.closed = self._may_close and self._replayed > _MOST_REPLAYED
         if not self.closed:
             self.model = type(self.model)(self.model.allowed)
             for command in self.commands:

@@ -19,7 +19,6 @@ class Step:
     text: str
     line: int
     doc_string: str | None = None
-    table: tuple[tuple[str, ...], ...] | None = None
 
 
 @dataclass(frozen=True)

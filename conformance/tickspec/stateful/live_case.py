@@ -10,7 +10,7 @@ from tickspec.protocol import Outcome
 
 class LiveCase:
     def __init__(self, session: Session, model: type[Model], allowed: AllowedBehaviour) -> None:
-        self.builder = CaseBuilder(model, allowed)
+        self.builder = CaseBuilder(model, allowed, may_close=False)
         self.outcomes: list[Outcome] = []
         self.breakdown: BreakdownError | None = None
         self.waived = allowed.failed

@@ -26,7 +26,7 @@ def rule_violation(finding: Finding, rule_id: str) -> RuleViolation:
     if finding.violation:
         lines.append(finding.violation.explanation)
     lines.append(f"At: {describe_command(last)}")
-    for title, outcome in (("expected:", case.expected[-1]), ("got:", finding.attempt.got(len(earlier)))):
+    for title, outcome in (("expected:", finding.expected), ("got:", finding.attempt.got(len(earlier)))):
         lines += [title, *(f"    {line}" for line in describe_outcome(outcome, last, earlier)[-_MOST_LINES:])]
     error = RuleViolation(rule.id, "\n".join(lines))
     error.add_note("\n" + case_as_gherkin(case, rule, f"A case that Hypothesis found against {rule.id}"))

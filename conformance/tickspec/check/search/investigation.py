@@ -12,6 +12,7 @@ from tickspec.diagnose.failure import Evidence, Failure, describe_failure, what_
 from tickspec.diagnose.finding import Finding, examine
 from tickspec.diagnose.scenario_causes import evidence_of
 from tickspec.errors import BackendError
+from tickspec.judge import Case
 from tickspec.model.base import Model
 from tickspec.model.case_builder import CaseBuilder
 from tickspec.shrink.shrinker import Shrinker
@@ -44,7 +45,9 @@ class Investigator:
                 self._keep(found, method)
             raise
         if not (shrinker.finished or failure.size or failure.rule in self._results.failed):
-            self._results.note(f"Shrinking reached its bound for {failure.rule}, so there may be a shorter way.")
+            self._results.note(
+                f"Shrinking reached its bound for {failure.rule}, so there may be a shorter way."
+            )
         return evidence
 
     def _confirm(self, found: Finding) -> None:
@@ -80,7 +83,7 @@ class Investigator:
             finding.violation.explanation if finding.violation else f"The shortest case found against {rule}"
         )
         return describe_failure(
-            case,
+            Case(case.commands, [*case.expected[:-1], finding.expected]),
             finding.attempt,
             len(case.commands) - 1,
             rule=rule,

@@ -77,8 +77,4 @@ def rules_as_json(rules: Iterable[Rule]) -> bytes:
 
 
 def argument_lines(step: Step) -> list[str]:
-    if step.doc_string is not None:
-        return ['"""', *step.doc_string.split("\n"), '"""']
-    rows = [[cell.replace("\\", "\\\\").replace("|", "\\|") for cell in row] for row in step.table or ()]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows]
+    return [] if step.doc_string is None else ['"""', *step.doc_string.split("\n"), '"""']
