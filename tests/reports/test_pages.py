@@ -139,6 +139,11 @@ def test_a_failure_has_the_command_that_replays_it(backend, arguments):
     assert f"tickspec replay scenario.feature {arguments} What the backend did" in text
 
 
+def test_a_step_with_a_list_of_calls_is_named_by_its_command():
+    text = Page(report_page(report(failure(step="Then the calls are:")))).text
+    assert "It fails at: the calls made when a frame runs" in text
+
+
 def test_backticks_mark_code_and_nothing_else_is_markdown():
     assert with_code("`<a>` *b* __proto__ \\. `") == "<code>&lt;a&gt;</code> *b* __proto__ \\. `"
 

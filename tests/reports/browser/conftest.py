@@ -43,9 +43,9 @@ def visit(tab, address_of):
 
         def visit(name, ending="", size=DESKTOP, **settings):
             page = undo.enter_context(tab.context.browser.new_page(**settings)) if settings else tab
+            addresses.append(address_of(name))
             page.goto("about:blank")
             page.set_viewport_size(size)
-            addresses.append(address_of(name))
             for event, listener in {
                 "console": lambda message: trouble.append(message.text),
                 "pageerror": lambda error: trouble.append(error),

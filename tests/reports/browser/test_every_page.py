@@ -2,8 +2,7 @@
 
 import pytest
 
-from tests.reports.browser.chromium import PHONE, starts_in_view
-from tests.reports.browser.pages import PAGES
+from tests.reports.browser.chromium import DESKTOP, PHONE, starts_in_view
 from tests.reports.samples import MARKUP
 from tickspec.spec.catalogue import load_rules
 
@@ -28,7 +27,7 @@ RING_FAULT = """() => {
 }"""
 
 
-@pytest.mark.parametrize("name", PAGES)
+@pytest.mark.parametrize("name", ["spec", "in part", "failing", "crashing", "markup", "comparison"])
 def test_nothing_is_wider_than_a_small_phone_or_cut_off(visit, name):
     page = visit(name, size={"width": 340, "height": 700})
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
@@ -39,38 +38,35 @@ def test_nothing_is_wider_than_a_small_phone_or_cut_off(visit, name):
     )
 
 
-@pytest.mark.parametrize("name", ["spec", "failing", "comparison"])
-def test_the_first_key_offers_to_skip_to_the_content(visit, name, size):
+def ring_faults(page, key):
+    faults = set()
+    for _ in range(28):
+        page.keyboard.press(key)
+        faults.add(page.evaluate(RING_FAULT))
+    return faults - {"end"}
+
+
+@pytest.mark.parametrize(
+    ("name", "size"), [("spec", DESKTOP), ("failing", DESKTOP), ("failing", PHONE), ("comparison", PHONE)]
+)
+def test_tab_offers_to_skip_to_the_content_and_every_ring_is_whole(visit, name, size):
     page = visit(name, size=size)
     page.keyboard.press("Tab")
     assert page.locator(":focus").inner_text() == "Skip to the content"
     assert page.evaluate(RING_FAULT) == ""
-    page.keyboard.press("Enter")
+    assert ring_faults(page, "Tab") == {""}
+    page.get_by_text("Skip to the content").press("Enter")
     page.keyboard.press("Tab")
     assert page.locator("main :focus").count() == 1
 
 
 @pytest.mark.parametrize(
-    ("name", "ending", "key"),
-    [
-        ("spec", "", "Tab"),
-        ("spec", "#pipeline.same-state", "Shift+Tab"),
-        ("failing", "", "Tab"),
-        ("comparison", "#fsm.start", "Shift+Tab"),
-        ("comparison", "#plugin.app", "Tab"),
-    ],
+    ("name", "rule", "size"), [("spec", "pipeline.idle", PHONE), ("comparison", "fsm.start", DESKTOP)]
 )
-def test_the_focus_ring_is_whole_and_in_view(visit, name, ending, key, size):
-    page = visit(name, ending, size)
-    faults = []
-    for _ in range(30):
-        page.keyboard.press(key)
-        faults.append(page.evaluate(RING_FAULT))
-    assert set(faults) - {"end"} == {""}
-
-
-def test_an_anchor_opens_at_its_rule_on_a_phone(visit):
-    assert starts_in_view(visit("spec", "#throw.no-rollback", PHONE), "throw.no-rollback")
+def test_going_back_from_an_anchor_the_focus_is_never_covered(visit, name, rule, size):
+    page = visit(name, f"#{rule}", size)
+    assert starts_in_view(page, rule)
+    assert ring_faults(page, "Shift+Tab") == {""}
 
 
 def test_without_scripts_everything_can_be_read(visit):

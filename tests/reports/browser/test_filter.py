@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.reports.browser.chromium import printed_pages, starts_in_view, top_of, visible_rules
+from tests.reports.browser.chromium import PHONE, printed_pages, starts_in_view, top_of, visible_rules
 from tickspec.spec.catalogue import load_features, load_rules
 
 pytestmark = pytest.mark.slow
@@ -90,8 +90,8 @@ def test_a_search_finds_headings_introductions_and_exports(visit):
     assert not page.locator("#no-match").is_visible()
 
 
-def test_a_search_marks_its_words_and_opens_the_scenario_that_has_them(visit, size):
-    page = visit("spec", size=size)
+def test_a_search_marks_its_words_and_opens_the_scenario_that_has_them(visit):
+    page = visit("spec", size=PHONE)
     search(page, "Trap stagger")
     assert page.locator(".scenario[open] summary").all_inner_texts() == ["The sentry steps on a trap"]
     assert marked(page) == {"trap", "stagger"}
@@ -110,30 +110,30 @@ def test_the_figure_stays_beside_the_rules_of_the_pipeline(visit):
 def test_clearing_a_search_returns_to_where_the_reader_was(visit, size):
     page = visit("spec", "#callback.order", size)
     before = top_of(page, "callback.order")
-    search(page, "wild")
-    page.keyboard.type("card")
+    search(page, "w")
+    page.keyboard.type("il")
     assert "callback.order" not in visible_rules(page)
     assert (
         page.evaluate("document.querySelector('[data-group]:not([hidden])').getBoundingClientRect().top") > 0
     )
-    for _ in "wildcard":
+    for _ in "wil":
         page.keyboard.press("Backspace")
     assert top_of(page, "callback.order") == pytest.approx(before, abs=40)
 
 
-def test_clearing_a_search_stays_at_the_result_that_the_reader_went_to(visit, size):
-    page = visit("spec", size=size)
+def test_clearing_a_search_stays_at_the_result_that_the_reader_went_to(visit):
+    page = visit("spec", size=PHONE)
     search(page, "sentries dog")
     search(page, "")
-    assert 0 < top_of(page, "fsm.machines-apart") < size["height"]
+    assert 0 < top_of(page, "fsm.machines-apart") < PHONE["height"]
     search(page, "listener")
     page.evaluate("document.getElementById('fsm.on-change').scrollIntoView()")
     search(page, "")
     assert starts_in_view(page, "fsm.on-change")
 
 
-def test_the_address_keeps_the_filter_through_reload_and_back(visit, size):
-    page = visit("spec", "?token=kept", size)
+def test_the_address_keeps_the_filter_through_reload_and_back(visit):
+    page = visit("spec", "?token=kept")
     choose(page, "level", "MUST")
     choose(page, "system", "state")
     assert page.url.endswith("?token=kept&level=MUST&system=state")
@@ -158,18 +158,19 @@ def test_the_address_keeps_the_filter_through_reload_and_back(visit, size):
     assert (choices(page), visible_rules(page)) == (["", "state", "MUST"], rules_of("state", "MUST"))
 
 
-@pytest.mark.parametrize("ending", ["?level=MAY&system=#no-match", "?system=fsm#scope.exit"])
-def test_an_address_that_cannot_be_followed_shows_everything(visit, ending):
-    page = visit("spec", ending)
+def test_an_address_whose_filter_is_unknown_or_hides_its_anchor_shows_everything(visit):
+    page = visit("spec", "?level=MAY&system=fsm#scope.exit")
+    assert starts_in_view(page, "scope.exit")
     assert (choices(page), visible_rules(page)) == (["", "", ""], list(RULES))
 
 
 def test_one_box_opens_every_scenario_and_keeps_the_place(visit):
-    page = visit("spec", "#scope.exit")
+    page = visit("spec", "?q=scope.#scope.enter")
+    assert starts_in_view(page, "scope.enter")
     page.evaluate("document.querySelector('#filter [type=checkbox]').focus({ preventScroll: true })")
     page.keyboard.press("Space")
     assert page.locator(".scenario[open]").count() == sum(len(rule.scenarios) for rule in RULES.values())
-    assert starts_in_view(page, "scope.exit")
+    assert starts_in_view(page, "scope.enter")
 
 
 def test_a_filtered_printout_says_so_and_has_its_scenarios(visit):

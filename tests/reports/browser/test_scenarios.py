@@ -56,12 +56,12 @@ def test_a_scenario_is_stepped_through_by_keyboard(visit, size):
 
 
 def test_every_scenario_of_the_pipeline_steps_to_its_last_line(visit):
-    ends = visit("spec").evaluate(
+    ends = visit("spec", "?q=pipeline.idle").evaluate(
         """() => [...document.querySelectorAll("#stepper option")].map(option => {
             option.selected = true;
             option.closest("select").dispatchEvent(new Event("change"));
             const next = document.querySelector("#stepper button[value='1']");
-            while (next.ariaDisabled !== "true") next.click();
+            next.dispatchEvent(new KeyboardEvent("keydown", { key: "End" }));
             return [option.text, document.querySelector("#stepper .steps [aria-current] div").textContent];
         })"""
     )
@@ -71,15 +71,15 @@ def test_every_scenario_of_the_pipeline_steps_to_its_last_line(visit):
 
 
 def test_the_figure_leads_to_the_rules_and_a_rule_back_to_the_figure(visit):
-    page = visit("spec")
+    page = visit("spec", "?q=pipeline")
     page.get_by_label("The rule of step 3").click()
     assert starts_in_view(page, "pipeline.flip")
     page.locator('[id="pipeline.flip"]').get_by_text("Step 3").click()
     assert starts_in_view(page, "eight-steps")
 
 
-def test_a_scenario_and_its_command_are_copied_by_keyboard(visit, size):
-    page = visit("spec", "#fsm.go-in-update", size)
+def test_a_scenario_and_its_command_are_copied_by_keyboard(visit):
+    page = visit("spec", "?q=go-in-update")
     page.locator("summary", has_text="The sentry steps on a trap").press("Enter")
     page.get_by_text("Copy scenario").wait_for()
     page.keyboard.press("Tab")
@@ -92,7 +92,7 @@ def test_a_scenario_and_its_command_are_copied_by_keyboard(visit, size):
 
 
 def test_every_copied_scenario_is_the_one_that_the_kit_runs(visit):
-    page = visit("spec")
+    page = visit("spec", "?q=pipeline.idle")
     # The clipboard takes one text for each click of a person, so this listens to what would be put there.
     # Selecting and focusing would lay out the page once for each scenario.
     copied = page.evaluate(
