@@ -120,3 +120,8 @@ def test_ctrl_c_keeps_the_failure_that_was_being_shrunk():
     assert (report.verdict, len(report.failures)) == ("none", 1)
     assert "no table" in shown(report)
     assert "was being shrunk" in shown(report)
+
+
+def test_a_scenario_fails_where_its_answers_disagree_with_each_other():
+    report = check(with_faults("SnapshotMissesFailedUpdate"), only="scenarios", rule=("fsm.snapshot",))
+    assert failed(report) == ["fsm.snapshot"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.kit.backends import with_a_slow_leak
+from tests.kit.backends import with_a_fifth_code, with_a_slow_leak
 from tests.verdicts.simulated import Simulated, check, crash, failed, hang, machines, shown, verdict_line
 from tickspec.backends.reference import MachineCalls
 from tickspec.check.replay import run_replay
@@ -135,3 +135,11 @@ def test_a_failure_that_was_confirmed_stands():
     report = check(Simulated(machines(NeverIn), before))
     assert (report.verdict, report.failures[0].rule) == ("fails", "fsm.is")
     assert [each.kind for each in report.incidents] == ["crash"]
+
+
+def test_the_report_says_where_no_new_process_could_confirm_a_failure():
+    session = Simulated(with_a_fifth_code)
+    session.address = "tcp://127.0.0.1:4000"
+    report = check(session, only="scenarios", rule=("error.codes",))
+    assert (report.verdict, report.backend.listen) == ("fails", session.address)
+    assert "not in a new process" in report.notes[0]
