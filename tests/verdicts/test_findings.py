@@ -101,6 +101,21 @@ def test_a_likely_mistake_in_the_adapter_comes_before_the_findings():
     assert text.index("No outcome had a `trace`") < text.index("FAILED")
 
 
+def test_a_snapshot_with_other_names_gets_a_hint():
+    class Renamed(MachineCalls):
+        def snapshot(self, machine):
+            return {"running": True, "current": "patrol", "time_in_state": 0}
+
+    (hint,) = check(machines(Renamed), only="scenarios", rule=("fsm.snapshot",)).hints
+    assert "`snapshot` has no `timeInState`" in hint
+
+
+def test_the_table_leaves_out_a_system_that_is_not_declared():
+    text = shown(check(machines(), only="scenarios"))
+    assert "\nfsm " in text
+    assert "\npipeline " not in text
+
+
 def test_a_case_too_long_to_print_is_saved_whole(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     gherkin = "Feature: Many\n  Scenario: A horde\n" + '    And an entity "哥布林"\n' * 1000

@@ -16,7 +16,7 @@ from tickspec.check.run import run_check
 from tickspec.check.search import sources
 from tickspec.check.search.workers import Jobs
 
-OPTIONS = Options(effort="quick", only="seeded", rule=("fsm",))
+OPTIONS = Options(effort="quick", only="systematic", rule=("fsm",))
 
 
 def timeless(report):
@@ -43,8 +43,8 @@ def crashes_on_is():
     )
 
 
-def dies_of_age():
-    return Simulated(before=lambda session, commands: session.commands_since_start > 2000 and crash())
+def crashes_once():
+    return Simulated(before=lambda session, commands: session.starts == 1 and crash())
 
 
 def ends_its_process():
@@ -64,7 +64,7 @@ def test_any_number_of_jobs_gives_the_same_report(open_session, count):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("worker", "problem"), [(dies_of_age, "crashed"), (ends_its_process, "--jobs ended")]
+    ("worker", "problem"), [(crashes_once, "crashed"), (ends_its_process, "--jobs ended")]
 )
 def test_trouble_in_a_worker_gives_no_verdict(worker, problem):
     report = run_check(InProcessSession(machines()), OPTIONS, jobs=Jobs(2, worker))

@@ -169,7 +169,8 @@ def test_listed_failures_do_not_use_up_the_search(listing, monkeypatch):
     listed = check(factory, only="seeded", expected=listing(ExpectedFailures().rewritten_from(whole)))
     assert listed.verdict == "conforms"
     assert len(listed.failures) > len(first.failures)
-    assert listed.totals.seeded_cases > 5 * first.totals.seeded_cases
+    assert listed.totals.seeded_cases > first.totals.seeded_cases
+    assert "the search of fsm cut short" not in listed.gaps
 
 
 ENTRIES = {

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.faults import FAULTS
 from tests.verdicts.simulated import Simulated, check, shown, verdict_line
 from tickspec.check.replay import run_replay
 from tickspec.check.report import Options
@@ -10,12 +11,12 @@ from tickspec.spec.reading import read_scenarios
 LINE = "SCRIPT ERROR: Invalid call"
 
 
-def logging(when=lambda command: command["op"] == "is", pattern="SCRIPT ERROR"):
+def logging(when=lambda command: command["op"] == "is", pattern="SCRIPT ERROR", factory=None):
     def before(session, commands):
         for _ in filter(when, commands):
             session.log(LINE)
 
-    session = Simulated(before=before)
+    session = Simulated(factory, before)
     session.fail_on_log = pattern
     return session
 
@@ -36,6 +37,12 @@ def test_a_match_fails_the_run_with_a_short_case_that_logs_it_again(method):
     assert f"{report.totals.log_matches:,} log lines that --fail-on-log forbids" in verdict_line(report)
     replayed = run_replay(logging(), read_scenarios(incident.gherkin, "it"), Options(replay=True))
     assert (replayed.verdict, replayed.totals.log_matches) == ("fails", 1)
+
+
+def test_a_match_comes_before_the_failures_that_it_may_have_caused():
+    session = logging(factory=FAULTS["IsTrueForVisited"].changed_backend)
+    text = shown(check(session, only="scenarios", rule=("fsm.is",)))
+    assert text.index(LINE) < text.index("FAILED") < text.index("Mend first: the error in the log")
 
 
 def test_a_line_that_comes_only_once_keeps_the_cases_that_were_running():

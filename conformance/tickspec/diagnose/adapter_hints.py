@@ -6,6 +6,11 @@ from collections.abc import Iterator, Sequence
 from tickspec.diagnose.failure import Failure
 
 _MANY = 10
+_KEYS_OF = {
+    "snapshot": {"running", "current", "timeInState"},
+    "read": {"current", "time"},
+    "pending": {"variant", "force"},
+}
 
 
 def adapter_hints(failures: Sequence[Failure], *, has_traced: bool) -> Iterator[str]:
@@ -18,6 +23,23 @@ def adapter_hints(failures: Sequence[Failure], *, has_traced: bool) -> Iterator[
     for key in ("tag", "code"):
         if any(_is_only_in_the_message(key, each) for each in failures):
             yield f'An error has its {key} only in `message`, which is never compared. Send {{"{key}": ...}}.'
+    for op, keys in dict.fromkeys(filter(None, map(_keys_named_otherwise, failures))):
+        yield f"The value of `{op}` has no {keys}, but other keys. The adapter must use the protocol's names."
+
+
+def _keys_named_otherwise(failure: Failure) -> tuple[str, str] | None:
+    """The command and the keys that its value lacks, where it has some that the protocol does not know."""
+    op, wanted, got = (
+        failure.commands[failure.at]["op"],
+        failure.expected.get("value"),
+        failure.got.get("value"),
+    )
+    if op not in _KEYS_OF or not (
+        isinstance(wanted, dict) and isinstance(got, dict) and got.keys() - _KEYS_OF[op]
+    ):
+        return None
+    missing = [f"`{key}`" for key in sorted(wanted.keys() & _KEYS_OF[op]) if key not in got]
+    return (op, " or ".join(missing)) if missing else None
 
 
 def _bare_message(failure: Failure) -> str:

@@ -35,6 +35,7 @@ _MOST_BREAKDOWNS = 12
 _SHRUNK_ALIKE = 2
 _TOLERATED_SHARE_OF_REPEATS = 0.1
 _HYPOTHESIS_BATCH = 20
+_WHY_LEFT_OUT = " Left out is what the rules leave open, and what this backend lacks or has failed."
 
 
 def search_systems(
@@ -183,6 +184,7 @@ class Search:
         if method == "systematic" and number == total and not self._has_failed_a_must:
             self._results.covered.append(
                 f"Covered of {source.system}: {source.enumeration.describe(left_out)}."
+                + (_WHY_LEFT_OUT if any(left_out.values()) else "")
             )
 
     def _run_hypothesis(self, progress: Progress) -> None:

@@ -2,7 +2,7 @@
 
 from textwrap import fill
 
-from tickspec.check.report import Failure, Report
+from tickspec.check.report import Failure, Incident, Report
 from tickspec.reports.terminal.rules import print_wording
 from tickspec.reports.terminal.screen import STATUS_STYLES, Part, Screen
 from tickspec.reports.wording.findings import failure_remarks, failure_title, incident_title
@@ -70,8 +70,8 @@ def _print_in_full(failure: Failure, status: ShownStatus, report: Report, screen
     screen.blank()
 
 
-def print_incidents(report: Report, screen: Screen) -> None:
-    for incident in report.incidents:
+def print_incidents(incidents: list[Incident], screen: Screen) -> None:
+    for incident in incidents:
         screen.prose((incident_title(incident), "bold red"))
         screen.prose(one_line(incident.what, 1000), indent=2)
         if incident.gherkin:

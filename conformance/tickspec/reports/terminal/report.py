@@ -15,6 +15,7 @@ from tickspec.reports.wording.rule_status import (
     by_reason,
     conforms_in_part,
     failures_that_are,
+    is_declared,
     is_selected,
     owed,
     status_of,
@@ -39,8 +40,10 @@ def print_report(report: Report, console: Console) -> None:
     for hint in report.hints:
         screen.prose(("Check the adapter first: ", "bold yellow"), one_line(hint, 1000), hang=2)
         screen.blank()
+    # An error in the log is the likeliest cause of whatever else has failed.
+    print_incidents([each for each in report.incidents if each.kind == "log line"], screen)
     print_failures(report, screen)
-    print_incidents(report, screen)
+    print_incidents([each for each in report.incidents if each.kind != "log line"], screen)
     _print_remarks(report, screen)
     if steps := _next_steps(report):
         screen.line(("Next", "bold"))
@@ -52,7 +55,9 @@ def print_report(report: Report, console: Console) -> None:
 
 
 def _print_areas(report: Report, screen: Screen) -> None:
-    selected = by_area([result for result in report.rules if is_selected(result, report)])
+    selected = by_area(
+        [each for each in report.rules if is_selected(each, report) and is_declared(each.id, report)]
+    )
     areas = {area: Counter(status_of(each, report) for each in members) for area, members in selected.items()}
     shown = [each for each in STATUSES if each == "passed" or any(counts[each] for counts in areas.values())]
     rows: list[list[Part]] = [
@@ -110,6 +115,8 @@ def _print_remarks(report: Report, screen: Screen) -> None:
 def _next_steps(report: Report) -> list[tuple[str, str]]:
     failed = failures_that_are("failed", report)
     first = next(iter(failed or failures_that_are("advisory", report)), None)
+    if report.totals.log_matches:
+        return [("Mend first", "the error in the log, shown above, which may be all that is wrong")]
     steps = []
     if first and first.rule:
         steps.append(("Read the rule", f"tickspec explain {first.rule}"))
