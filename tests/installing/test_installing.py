@@ -89,7 +89,7 @@ def test_the_commands_work_outside_the_checkout(tmp_path, form):
     assert list(home.iterdir()) == []
     run(tickspec, "spec", "--html", "spec.html", cwd=home)
     assert 'id="pipeline.force"' in (home / "spec.html").read_text(encoding="utf-8")
-    for language in ("python", "node"):
+    for language in ("python", "node", "browser", "lua"):
         run(tickspec, "new", language, language, cwd=home)
         assert any((home / language).iterdir())
     run(tickspec, "export", "cases", cwd=home)
