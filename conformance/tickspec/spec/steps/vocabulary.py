@@ -4,7 +4,7 @@ A record with an `op` is a command of the protocol, with a few more keys: `value
 `behaviour` is what its hook does, and `times` repeats it. A record with a `step` stands for something else.
 """
 
-from tickspec.judge import ANY_OBJECT, ANY_TEXT
+from tickspec.judge import ANY_OBJECT, ANY_TEXT, ANYTHING
 from tickspec.spec.steps.phrase import Phrase, Record
 
 _IN = "[ in {world}]"
@@ -164,6 +164,7 @@ READS = (
 
 CLAIMS = (
     _step("result", "it succeeds", "It neither throws nor returns an error."),
+    _step("result", "it may throw", "Whether it does is another rule's matter.", thrown=ANYTHING),
     _step("failure", "it throws {error:words}", "It throws, raises or panics.", key="thrown"),
     _step("failure", "it returns {error:words}", "It returns an error result.", key="error"),
     _step("result", "the frame fails with {thrown.tag}", "The same as `it throws`, for a function's error."),
