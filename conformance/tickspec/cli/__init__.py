@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs as it runs, so that `--help` answers at once."""
 
+import gc
 import glob
 import os
 import signal
@@ -51,6 +52,8 @@ def main() -> None:
         traceback.print_exc()
         click.echo("Error: That is a fault in tickspec. Please report it, with the lines above.", err=True)
         status = NO_VERDICT
+    # Spares the exit a last walk over all that a check has loaded.
+    gc.freeze()
     sys.exit(status)
 
 

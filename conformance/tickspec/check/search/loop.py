@@ -51,7 +51,7 @@ def search_systems(
         results.search_gaps.append("fewer cases without `reset`")
     with running_cases(runner, None if only == "hypothesis" or results.has_enough else jobs) as results_from:
         searches = [Search(system, runner, results, results_from) for system in systems]
-        for method in (each for each in _METHODS if only in (None, each)):
+        for method in _methods(results.options):
             if method == "hypothesis" and only is None:
                 for search in searches:
                     search.search_listed_rules()
@@ -59,6 +59,13 @@ def search_systems(
                 search.run(method, partial(_report_share, partial(progress, method), place, len(searches)))
     for search in searches:
         search.report_gaps()
+
+
+def _methods(options: Options) -> list[Method]:
+    """Starting Hypothesis would take a quarter of a quick check, and it finds the least for its time."""
+    if options.only:
+        return [each for each in _METHODS if each == options.only]
+    return [each for each in _METHODS if (each, options.effort) != ("hypothesis", "quick")]
 
 
 def _report_share(progress: Progress, place: int, shares: int, done: int, total: int) -> None:
