@@ -18,6 +18,6 @@ NAMES = """
 
 @pytest.mark.parametrize("name", NAMES)
 def test_the_first_failure_names_the_rule(name):
-    result = perform(Run(name, Options(effort="quick", only="seeded", fail_fast=True)))
+    result = perform(Run(name, Options(effort="quick", only="systematic", fail_fast=True)))
     assert result.first == FAULTS[name].breaks[0]
     assert result.commands <= 20

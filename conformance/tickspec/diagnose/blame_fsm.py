@@ -71,4 +71,4 @@ def _blame_extra_call(case: CaseBuilder[Model], hook: str, rules: set[str]) -> s
 
 def _was_just_entered(case: CaseBuilder[Model], state: str | None) -> bool:
     assert isinstance(case.model, FsmModel)
-    return any(machine.current == state for machine in case.model.machines.values())
+    return state == "*" or any(machine.current == state for machine in case.model.machines.values())

@@ -172,7 +172,7 @@ def _defined_once(commands: Commands) -> Commands:
 
 
 def by_plainer_means(commands: Commands) -> Iterator[Commands]:
-    """Do the same without an app, a late token, a wildcard or a script, so that its rule is not blamed."""
+    """Do without an app, a late token, a wildcard, an error or a script, whose rule is then not blamed."""
     definitions = [command for command in commands if command["op"] == "define"]
     yield [*definitions, *(command for command in commands if command["op"] != "define")]
     frames = [at for at, command in enumerate(commands) if command["op"] in RUNS_HOOKS]
@@ -185,6 +185,9 @@ def by_plainer_means(commands: Commands) -> Iterator[Commands]:
             narrowed = [{**each, "from": state["name"]} if each["from"] == "*" else each for each in guards]
             yield _with(commands, at, {**command, "transitions": narrowed})
         script = [inner for inner in command.get("do", ()) if inner["op"] != "throw"]
+        # An error may only be the way to see a transition halfway, and a hook can read that too.
+        if len(script) < len(command.get("do", ())) and commands[-1]["op"] in ONLY_READS:
+            yield _with(commands[:-1], at, {**command, "do": [*script, commands[-1]]})
         if script and len(commands) <= _SHORT:
             kept = [inner for inner in command["do"] if inner["op"] == "throw"]
             emptied = _with(commands, at, _changed(command, "do", kept))
