@@ -7,7 +7,7 @@ import pickle
 import sys
 import threading
 import time
-from contextlib import closing
+from contextlib import closing, nullcontext
 
 import pytest
 
@@ -75,6 +75,27 @@ def test_a_case_goes_on_until_the_next_begins(factory):
     for _ in range(2):
         session.begin_case()
         assert [list(session.send([DEFINE])[0]) for _ in range(2)] == [["value"], ["thrown"]]
+
+
+@pytest.mark.parametrize(("crashes", "is_refused"), [(1, True), (2, False)])
+def test_a_crash_in_the_probe_for_leaks_is_left_to_the_scenarios_only_if_it_recurs(crashes, is_refused):
+    left = [MemoryError] * crashes
+
+    class CrashingAtFirst:
+        adapter = backend()
+
+        def run(self, commands):
+            if left and len(commands) > 1:
+                raise left.pop()
+            return self.adapter.run(commands)
+
+    with (
+        pytest.raises(BackendError, match=r"MemoryError.*no rule is to blame")
+        if is_refused
+        else nullcontext()
+    ):
+        open_session(CrashingAtFirst).start()
+    assert left == []
 
 
 def test_a_crash_ends_the_case():

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import islice
 from typing import BinaryIO
 
@@ -65,12 +64,29 @@ class Conversation(ABC):
         if self._greeting is not None:
             return self._greeting
         greeting = self._greeting = self._greet()
-        # A crash here is some rule's failure, and a scenario will meet it again.
-        with suppress(BreakdownError):
-            if leak := find_leak(self):
-                self._greeting = None
-                raise BackendError(leak, self._abandon())
+        try:
+            self._probe()
+        except BackendError:
+            self._abandon()
+            self._greeting = None
+            raise
         return greeting
+
+    def _probe(self) -> None:
+        try:
+            leak = find_leak(self)
+        except BreakdownError as first:
+            try:
+                find_leak(self)
+                sequel = "That did not happen when the same commands were run again, so no rule is to blame."
+            except BreakdownError:
+                # It is some rule's failure, and a scenario will meet it again.
+                return
+            except BackendError as error:
+                sequel = f"That could not be tried again. {error}"
+            raise BackendError(f"{first} {sequel}", first.log) from None
+        if leak:
+            raise BackendError(leak, self._abandon())
 
     def run_case(self, commands: Sequence[Command], *, stepwise: bool = False) -> list[Outcome]:
         self.begin_case()
