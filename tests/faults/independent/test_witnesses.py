@@ -1,0 +1,50 @@
+"""Each fault differs from the baseline on its witness, and no specimen differs in ordinary play."""
+
+import pytest
+
+# isort: split
+from tests.faults.registry import FAULTS, VARIANTS, Parts, Specimen
+
+from . import fsm_variants, state_variants, witnesses_fsm, witnesses_state
+
+BASELINE = Specimen("baseline", "", (), conjunction=False, parts=Parts)
+WITNESSES = witnesses_state.WITNESSES | witnesses_fsm.WITNESSES
+OWN_VARIANTS = [name for name in VARIANTS if name in vars(state_variants) | vars(fsm_variants)]
+
+
+def outcomes(specimen, commands):
+    """Without what is never compared: messages, and labels apart from which of them are equal."""
+    found, labels = specimen.backend().run(commands), {}
+    for command, outcome in zip(commands, found, strict=True):
+        outcome.get("thrown", {}).pop("message", None)
+        if command["op"] == "label":
+            outcome["value"] = labels.setdefault(outcome["value"], len(labels))
+    return found
+
+
+def is_own(specimen):
+    return any(
+        each.__module__.startswith(__package__)
+        for each in (specimen.parts.states, specimen.parts.machine)
+        if each
+    )
+
+
+def test_every_fault_has_a_witness():
+    assert {name for name, specimen in FAULTS.items() if is_own(specimen)} == set(WITNESSES)
+    assert (len(witnesses_state.WITNESSES), len(witnesses_fsm.WITNESSES), len(OWN_VARIANTS)) == (34, 26, 15)
+
+
+@pytest.mark.parametrize("name", WITNESSES)
+def test_fault_differs_on_its_witness(name):
+    commands = WITNESSES[name]
+    expected = BASELINE.backend().run(commands)
+    assert "nothing is named" not in str(expected)
+    assert "unsupported" not in str(expected)
+    assert outcomes(FAULTS[name], commands) != outcomes(BASELINE, commands)
+
+
+@pytest.mark.parametrize("name", [*WITNESSES, *OWN_VARIANTS])
+def test_specimen_agrees_in_ordinary_play(name):
+    commands = witnesses_state.PLAIN + witnesses_fsm.PLAIN
+    assert outcomes((FAULTS | VARIANTS)[name], commands) == outcomes(BASELINE, commands)
