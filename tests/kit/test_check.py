@@ -11,6 +11,7 @@ from tickspec.backends.reference import backend as reference
 from tickspec.check.replay import run_replay
 from tickspec.check.report import Options
 from tickspec.check.run import run_check
+from tickspec.spec.catalogue import load_rules
 from tickspec.spec.reading import read_scenarios
 
 
@@ -26,8 +27,10 @@ def result(report, rule):
 def test_the_reference_passes_every_rule_by_every_method():
     report = checked(reference, strict=True, require_all=True)
     assert (report.verdict, report.failures) == ("conforms", [])
-    assert [rule.status for rule in report.rules] == ["passed"] * 89
-    assert min(report.totals.scenarios, report.totals.hypothesis_cases, report.totals.seeded_cases) > 0
+    assert [rule.status for rule in report.rules] == ["passed"] * len(load_rules())
+    assert min(report.totals.scenarios, report.totals.systematic_cases, report.totals.seeded_cases) > 0
+    alone = checked(reference, strict=True, only="hypothesis")
+    assert (alone.failures, alone.problem, alone.totals.hypothesis_cases > 0) == ([], "", True)
 
 
 def test_a_missing_capability_is_not_checked_and_fails_only_on_request():

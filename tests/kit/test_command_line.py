@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from tests.running import ROOT, TICKSPEC, tickspec
+from tickspec.spec.catalogue import load_rules
 
 FAULTY = "tests.kit.backends:with_a_fifth_code"
 QUICK = ["--only", "scenarios", "--rule", "error"]
@@ -16,7 +17,7 @@ QUICK = ["--only", "scenarios", "--rule", "error"]
 def test_a_whole_check_of_the_reference(check, way):
     run = check("--strict", "--require-all", *way)
     assert run.status == 0, run.output
-    assert [rule["status"] for rule in run.report["rules"]] == ["passed"] * 89
+    assert [rule["status"] for rule in run.report["rules"]] == ["passed"] * len(load_rules())
     assert run.report["totals"]["commands"] >= 200_000
 
 

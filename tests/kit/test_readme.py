@@ -7,7 +7,12 @@ import pytest
 from tests.running import ROOT, tickspec
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
-PAGES = [ROOT / "README.md", ROOT / "examples/README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "examples/README.md",
+    ROOT / "features/README.md",
+    *sorted(ROOT.glob("docs/*.md")),
+]
 
 
 @pytest.mark.slow

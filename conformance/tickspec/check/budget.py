@@ -13,13 +13,13 @@ _ALL = 10_000
 _TENTHS: dict[Effort, int] = {"quick": 1, "normal": 10, "thorough": 100}
 _HYPOTHESIS_CASES: dict[Effort, int] = {"quick": 2, "normal": 4, "thorough": 100}
 _DEPTHS: dict[Effort, Depth] = {
-    "quick": Depth((200, 8), repeated=16, repeats=20, fixed={"names": 22, "definitions": 1, "sizes": 5}),
+    "quick": Depth((200, 8), repeated=16, repeats=20, fixed={"names": 22, "definitions": 2, "sizes": 5}),
     "normal": Depth((_ALL, 20), repeated=16, repeats=300),
     "thorough": Depth((_ALL, 80, 16), repeated=100, repeats=300),
 }
 _ISOLATED_DEPTHS: dict[Effort, Depth] = {
-    "quick": Depth((30,), fixed={"names": 0, "definitions": 0, "sizes": 0}),
-    "normal": Depth((100,), fixed={"definitions": 0}),
+    "quick": Depth((30,), fixed={"names": 0, "definitions": 0, "schedules": 0, "sizes": 0}),
+    "normal": Depth((100,), fixed={"definitions": 0, "schedules": 0}),
     "thorough": Depth((_ALL, 20), repeated=20, repeats=300),
 }
 

@@ -14,6 +14,9 @@ from tickspec.systematic.reads import every_read
 M = TypeVar("M", bound=Model, covariant=True)
 C = TypeVar("C", bound="EnumeratedCase[Model]")
 
+WRAPPING_COUNTS = (256, 255, 128)
+"""A counter in a narrow integer is back where it was after one of these many steps."""
+
 
 class LeftOutError(Exception):
     """An event cannot happen here: it is left open, or needs what the backend lacks or has failed."""

@@ -7,7 +7,7 @@ from itertools import compress, cycle, permutations, product
 from tickspec.model import names
 from tickspec.model.case_builder import GeneratorConfig
 from tickspec.model.fsm.commands import OPEN_NAMES
-from tickspec.systematic.case import FixedCase, telling_indices
+from tickspec.systematic.case import WRAPPING_COUNTS, FixedCase, telling_indices
 from tickspec.systematic.fsm.case import (
     CAUSES,
     STATE_HOOKS,
@@ -105,6 +105,18 @@ def many_updates(with_transitions: bool, config: GeneratorConfig) -> FsmCase:
     return case
 
 
+def transitions_a_wrapping_count_apart(config: GeneratorConfig) -> FsmCase:
+    """An update's number in a narrow integer is then the same for both."""
+    case, two = FsmCase(config), names.FSM_STATES[:2]
+    _open_with(case, [{"name": name} for name in two], ring_of_guards(two))
+    for updates in (1, *WRAPPING_COUNTS):
+        for _ in range(updates - 1):
+            case.move(case.machine, "nothing")
+        case.move(case.machine, "guard")
+        case.read_everything()
+    return case
+
+
 # Names
 
 
@@ -191,6 +203,23 @@ def with_guards(ends: Sequence[Sequence[str]], config: GeneratorConfig) -> FsmCa
     return case
 
 
+def with_one_name_changed(config: GeneratorConfig) -> FsmCase:
+    """After a valid definition, the same with one name wrong, so that a remembered check shows."""
+    case, three = FsmCase(config), names.FSM_STATES[:3]
+    states, guards = hooked_states(three), ring_of_guards(three)
+    _open_with(case, states, guards)
+    valid = case.building(states, guards)
+    listed, known = valid["states"], valid.get("transitions", [])
+    changes: list[Record] = [{"initial": names.UNKNOWN}]
+    for at, end in product(range(len(known)), ("from", "to")):
+        changes.append({"transitions": [*known[:at], known[at] | {end: names.UNKNOWN}, *known[at + 1 :]]})
+    for at in range(len(listed)):
+        changes.append({"states": [*listed[:at], listed[at] | {"name": names.UNKNOWN}, *listed[at + 1 :]]})
+    for change in changes:
+        case.send(valid | {"machine": case.new_name("machine")} | change)
+    return case
+
+
 def with_shared_hooks(config: GeneratorConfig) -> FsmCase:
     """One function serves every state, and one guards every transition."""
     case, three = FsmCase(config), names.FSM_STATES[:3]
@@ -209,6 +238,7 @@ SIZES: list[FixedCase] = [
     partial(many_guards, True),
     partial(many_updates, True),
     partial(many_states, True),
+    transitions_a_wrapping_count_apart,
 ]
 NAMES: list[FixedCase] = [
     names_near_a_state,
@@ -218,6 +248,7 @@ NAMES: list[FixedCase] = [
 _GUARD_ENDS = (("idle", "patrol"), ("idle", "chase"), ("patrol", "chase"), ("*", "chase"))
 DEFINITIONS: list[FixedCase] = [
     with_shared_hooks,
+    with_one_name_changed,
     *(partial(with_some_hooks, present) for present in product((False, True), repeat=6)),
     *(partial(with_guards, ends) for ends in product(_GUARD_ENDS, repeat=3)),
 ]

@@ -3,4 +3,8 @@
 from tickspec.systematic.case import Alphabet
 from tickspec.systematic.state import events, fixed
 
-ALPHABET = Alphabet(events.open_case, events.EVENTS, {"names": fixed.NAMES, "sizes": fixed.SIZES})
+ALPHABET = Alphabet(
+    events.open_case,
+    events.EVENTS,
+    {"names": fixed.NAMES, "schedules": fixed.SCHEDULES, "sizes": fixed.SIZES},
+)

@@ -1,13 +1,14 @@
-"""The cases of world states that reach a size limit, or use names that are easily confused."""
+"""The cases of world states that reach a size limit, use easily confused names, or vary a schedule."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import combinations, cycle, pairwise
+from itertools import combinations, cycle, pairwise, permutations, product
 
 from tickspec.model import names
 from tickspec.model.case_builder import GeneratorConfig
 from tickspec.model.state.commands import StateModel
-from tickspec.systematic.case import FixedCase, LeftOutError, telling_indices
+from tickspec.model.state.schedule import INPUT, TRANSFORMS, TRANSITIONS
+from tickspec.systematic.case import WRAPPING_COUNTS, FixedCase, LeftOutError, telling_indices
 from tickspec.systematic.state.case import EDGES, StateCase, Transition
 from tickspec.systematic.state.events import open_case
 
@@ -184,6 +185,70 @@ def many_transitions(config: GeneratorConfig) -> StateCase:
     return case
 
 
+def growth_under_requests(config: GeneratorConfig) -> StateCase:
+    """Each table grows past each power of two while a forced request, a scope and a callback are in it."""
+    case = StateCase(config, {"Level": names.VARIANTS[:2]})
+    case.subscribe(case.next_transition(0), "enter")
+    case.perform(case.next_transition(0))
+    for count in range(2, case.model.limit("tokens") + 1):
+        here = _step(case, "Level", names.VARIANTS[1])
+        case.send(here.request(force=True))
+        entity = case.spawn_scoped(here, "exit") if (count - 1).bit_count() == 1 else None
+        case.define(case.unused_token(), names.VARIANTS[:2])
+        case.send(case.frame())
+        if entity:
+            _ask_alive(case, [entity])
+            _read(case, "previous", ["Level"])
+    return case
+
+
+def transitions_a_wrapping_count_apart(config: GeneratorConfig) -> StateCase:
+    """A frame's number in a narrow integer is then the same for both."""
+    case = StateCase(config, {"Level": names.VARIANTS[:2]})
+    for edge in EDGES:
+        case.subscribe(case.next_transition(0), edge)
+    for frames in (1, *WRAPPING_COUNTS):
+        for _ in range(frames - 1):
+            case.send(case.frame())
+        case.perform(case.next_transition(0))
+        _read(case, "current", case.tokens)
+    return case
+
+
+def ids_used_a_wrapping_count_of_times(config: GeneratorConfig) -> StateCase:
+    """A scoped entity dies. A generation in a narrow integer takes a later holder of its id for it."""
+    case = StateCase(config, {"Level": names.VARIANTS[:2]})
+    for uses in WRAPPING_COUNTS[:2]:
+        step = case.next_transition(0)
+        entity = case.spawn_scoped(step, "exit")
+        for _ in range(uses):
+            case.send({"op": "despawn", "world": case.world, "entity": entity})
+            entity = case.spawn(case.world)
+        case.perform(step)
+        _ask_alive(case, [entity])
+    return case
+
+
+# Schedules
+
+
+def anchors_with_constraints(order: Sequence[str], side: str, config: GeneratorConfig) -> StateCase:
+    """The plugin and the anchors come in this order, and each anchor also has a constraint of its own."""
+    case = StateCase(config, {"Level": names.VARIANTS[:2]})
+    if "state.worlds" in config.allowed.capabilities:
+        case.world = case.add_world(installed=False)
+    hook = case.script("routine", [{"op": "current", "world": case.world, "state": "Level"}])
+    system = {"op": "system", "world": case.world, "hook": hook}
+    case.require(system | {"system": "physics"})
+    for name in order:
+        if name != TRANSITIONS:
+            case.require(system | {"system": name, side: ["physics"]})
+        elif not case.model.worlds[case.world].installed:
+            case.install(case.world)
+    case.perform(case.next_transition(0))
+    return case
+
+
 # Names
 
 
@@ -238,9 +303,16 @@ SIZES: list[FixedCase] = [
     many_idle_frames,
     partial(many_tokens_and_variants, 12, 12),
     many_transitions,
+    growth_under_requests,
+    transitions_a_wrapping_count_apart,
+    ids_used_a_wrapping_count_of_times,
     partial(many_callbacks, "exit"),
     partial(many_entities, "enter"),
     *(partial(many_tokens_and_variants, *size) for size in ((1, 300), (3, 37), (37, 3))),
+]
+SCHEDULES: list[FixedCase] = [
+    partial(anchors_with_constraints, order, side)
+    for order, side in product(permutations((TRANSITIONS, TRANSFORMS, INPUT)), ("after", "before"))
 ]
 NAMES: list[FixedCase] = [
     names_near_a_variant,
