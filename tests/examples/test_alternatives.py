@@ -12,6 +12,8 @@ from tickspec.check.expected import read_expected
 pytestmark = pytest.mark.slow
 
 EXAMPLES = ROOT / "examples"
+# As the first release had them, which did not have the yuka example. Never regenerate them.
+RELEASED_LISTS = ROOT / "tests/examples/released_lists"
 
 
 def assert_fails_only_as_listed(folder, report, *backend):
@@ -25,6 +27,10 @@ def assert_fails_only_as_listed(folder, report, *backend):
     }
     assert differing
     assert differing <= read_expected(listed).rules
+    released = RELEASED_LISTS / f"{folder.name}.txt"
+    if folder.name != "yuka":
+        old = tickspec("check", "--strict", "--only=scenarios", "--expect", released, *backend, cwd=folder)
+        assert old.status == 0, old.output
     return run
 
 

@@ -5,6 +5,7 @@ from functools import cache
 import pytest
 
 from tests.faults import FAULTS
+from tests.faults.sound.machine import Machine
 from tests.faults.sound.machine import MachineCalls as FaultCalls
 from tests.verdicts.simulated import (
     Simulated,
@@ -18,9 +19,10 @@ from tests.verdicts.simulated import (
     worlds,
 )
 from tickspec.backends.reference import MachineCalls, WorldCalls
-from tickspec.check.expected import Entry, ExpectedFailures, read_expected
+from tickspec.check.expected import MOVED_FROM, Entry, ExpectedFailures, read_expected
 from tickspec.check.search import loop
 from tickspec.errors import KitError
+from tickspec.spec.catalogue import load_rules
 
 
 @pytest.fixture
@@ -69,7 +71,7 @@ ABOUT_NAMES = ("define.any-text", "callback.labels")
 @pytest.fixture
 def known(listing, monkeypatch):
     """The list for `Known`. The main search avoids its rules, so most of that is left out to save time."""
-    monkeypatch.setattr(loop, "_METHODS", ("hypothesis",))
+    monkeypatch.setattr(loop, "_METHODS", ("seeded",))
     return listing(written(Known, rule=ABOUT_NAMES))
 
 
@@ -171,6 +173,49 @@ def test_listed_failures_do_not_use_up_the_search(listing, monkeypatch):
     assert len(listed.failures) > len(first.failures)
     assert listed.totals.seeded_cases > first.totals.seeded_cases
     assert "the search of fsm cut short" not in listed.gaps
+
+
+@pytest.mark.slow
+def test_a_written_list_passes_where_one_cause_shows_under_two_rules(listing, monkeypatch):
+    """Only the search inside fsm.hook-order meets the failure of fsm.is, which is then listed."""
+
+    class LateFlip(Machine):
+        def steps(self, context, source, to):
+            self.leave(context, to)
+            self.flip(to)
+            enter, self.current = self.states[to].enter, source
+            try:
+                if enter:
+                    enter(context, self.time, source)
+            finally:
+                self.current = to
+            self.notify(context, source, to)
+
+    monkeypatch.setattr(loop, "_METHODS", ("seeded",))
+    factory = machines(lambda: FaultCalls(LateFlip))
+    first = check(factory, exhaustive=True)
+    again = check(factory, expected=listing(ExpectedFailures().rewritten_from(first)))
+    assert (again.verdict, again.entries) == ("conforms", first.entries)
+
+
+def test_a_list_that_is_rewritten_at_another_seed_is_not_stale(listing):
+    options = {"only": "seeded", "rule": ("fsm.time",), "seed": 1}
+    text = listing("fsm.time generated").rewritten_from(check(machines(), **options))
+    assert check(machines(), expected=listing(text), **options).verdict == "conforms"
+
+
+def test_the_checks_that_have_moved_are_scenarios():
+    assert all(name in [each.name for each in load_rules()[rule].scenarios] for rule, name in MOVED_FROM)
+
+
+def test_a_bare_id_excuses_the_checks_that_have_moved_from_its_rule(listing):
+    factory = FAULTS["InheritedNameIsState"].changed_backend
+    report = check(factory, expected=listing("# tickspec: effort=quick\nfsm.any-text"), only="scenarios")
+    assert (report.verdict, report.stale) == ("conforms", [])
+    assert result(report, "fsm.build-unknown").status == "expected-failure"
+    assert check(
+        machines(), expected=listing("# tickspec: effort=quick\nfsm.any-text"), only="scenarios"
+    ).stale
 
 
 ENTRIES = {

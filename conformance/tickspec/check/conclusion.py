@@ -41,7 +41,7 @@ def conclude(results: RunResults, outcome: RunOutcome) -> Report:
         stale_entries=list(map(str, stale)),
         entries=list(dict.fromkeys(str(entry_for(each)) for each in selected)),
         gaps=gaps,
-        hints=results.hints,
+        hints=results.hints if unexpected else [],
         covered=results.covered,
     )
 
@@ -88,7 +88,9 @@ def _is_stale(entry: Entry, results: RunResults) -> bool:
     if entry.source == "generated":
         is_searched = options.only in (None, results.expected.recorded.only) and not results.search_stopped
         return is_searched and options.only != "scenarios" and not found_by
-    return not entry.source and not found_by
+    return not entry.source and not any(
+        entry.excuses(entry_for(each), exactly=False) for each in results.evidence
+    )
 
 
 def _limits(results: RunResults, outcome: RunOutcome) -> list[str]:

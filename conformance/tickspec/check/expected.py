@@ -30,6 +30,17 @@ _DETAILS = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 
+# Checks that the first release had under another rule. Its files name that rule, by a bare id.
+MOVED_FROM = {
+    ("error.invalid-variant", "A special word is a variant only where it was listed"): "define.any-text",
+    ("pipeline.token-order", "Names that look like numbers are not sorted like numbers"): "define.any-text",
+    ("fsm.build-unknown", "A special word is no state unless it was declared"): "fsm.any-text",
+    ("fsm.unknown-target", 'The machine is sent to "CHASE"'): "fsm.any-text",
+    ("fsm.unknown-target", 'The machine is sent to "constructor"'): "fsm.any-text",
+    ("fsm.unknown-target", "An update returns a special word"): "fsm.any-text",
+    ("fsm.is", "A name in other letter case is not the name"): "fsm.any-text",
+}
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -56,9 +67,9 @@ class Entry:
 
     def excuses(self, seen: "Entry", *, exactly: bool) -> bool:
         """Unless `exactly`, an entry for one generated case stands for any, as another seed finds another."""
-        if self.rule != seen.rule or not self.source:
-            return self.rule == seen.rule
-        if (self.manner == "crash") != (seen.manner == "crash"):
+        if not self.source:
+            return self.rule in (seen.rule, MOVED_FROM.get((seen.rule, seen.scenario)))
+        if self.rule != seen.rule or (self.manner == "crash") != (seen.manner == "crash"):
             return False
         same_manner = self.manner in ("", seen.manner)
         if "scenario" in (self.source, seen.source):
@@ -102,9 +113,10 @@ class ExpectedFailures:
         return frozenset(entry.rule for entry in self.entries)
 
     def excuses(self, evidence: Evidence) -> bool:
-        listed = [entry for entry in self.entries if entry.rule == evidence.failure.rule]
-        seen = entry_for(evidence) if listed else Entry("")
-        return any(entry.excuses(seen, exactly=evidence.is_from_fixed_cases) for entry in listed)
+        if not self.entries:
+            return False
+        seen = entry_for(evidence)
+        return any(entry.excuses(seen, exactly=evidence.is_from_fixed_cases) for entry in self.entries)
 
     def judges_stale(self, options: Options) -> bool:
         """Whether a run would find again what the recorded one found with generated cases."""
@@ -116,10 +128,17 @@ class ExpectedFailures:
         """Keeps bare ids that still fail, comments, and the entries that this run has no word on."""
         options, seen = report.options, list(filter(None, map(_read_entry, report.entries)))
         statuses = {rule.id: rule.status for rule in report.rules}
+        # A run of one source leaves a wider record standing. Any other becomes the record.
+        is_narrower = options.only is not None and self.recorded.only not in (None, options.only)
+        recorded = (
+            self.recorded if is_narrower else Recorded(options.seed, options.effort, options.only or "all")
+        )
         lines: list[str] = []
         for line in self.lines:
             entry = _read_entry(line)
-            if entry is None or not self._is_outdated(entry, seen, options, statuses[entry.rule]):
+            if entry is None or not _is_outdated(
+                entry, seen, options, statuses[entry.rule], is_narrower=is_narrower
+            ):
                 lines.append(line)
             elif statuses[entry.rule] != "passed" and (comment := _split(line)[1]):
                 lines.append(comment)
@@ -127,15 +146,18 @@ class ExpectedFailures:
         for entry in seen:
             if not any(each.excuses(entry, exactly=True) for each in kept):
                 _insert(entry, lines)
-        record = f"# tickspec: seed={options.seed} effort={options.effort} only={options.only or 'all'}"
+        record = f"# tickspec: seed={recorded.seed} effort={recorded.effort} only={recorded.only}"
         return "\n".join([record, *lines, ""])
 
-    def _is_outdated(self, entry: Entry, seen: list[Entry], options: Options, status: str) -> bool:
-        if status == "not-checked" or any(entry.excuses(each, exactly=True) for each in seen):
-            return False
-        if entry.source == "scenario":
-            return options.only in (None, "scenarios")
-        return self.judges_stale(options) and not (entry.source and options.only == "scenarios")
+
+def _is_outdated(
+    entry: Entry, seen: list[Entry], options: Options, status: str, *, is_narrower: bool
+) -> bool:
+    if status == "not-checked" or any(entry.excuses(each, exactly=True) for each in seen):
+        return False
+    if entry.source == "scenario":
+        return options.only in (None, "scenarios")
+    return not is_narrower and not (entry.source and options.only == "scenarios")
 
 
 def _insert(entry: Entry, lines: list[str]) -> None:

@@ -1,7 +1,8 @@
 """Looks for new faults under rules that are expected to fail, which the rest of the search avoids.
 
 The cases are the same at every seed and effort. So the failures that `--write-expect` lists are those that a
-later run finds, until the implementation changes.
+later run finds, until the implementation changes. For the same reason the search follows what has failed, and
+never what a file lists.
 """
 
 from collections.abc import Iterator, Set
@@ -37,7 +38,7 @@ class ListedRuleSearch:
         self._system, self._runner, self._results = system, runner, results
         self._investigator = Investigator(system, runner, results)
         advisories = {rule.id for rule in load_rules().values() if rule.level == "SHOULD"}
-        avoided = config.allowed.failed | results.expected.rules | advisories
+        avoided = config.allowed.failed | advisories
         self._config = replace(
             config, allowed=replace(config.allowed, failed=avoided, situations=frozenset())
         )
@@ -46,7 +47,7 @@ class ListedRuleSearch:
         self._shrinks_left = 0
 
     def run(self) -> None:
-        listed = self._listed_musts()
+        listed = self._failed_musts()
         for rule in sorted(listed - ABOUT_NAMES):
             self._search("depth 1", {rule})
         if listed & _SHOWN_BY_NAMES:
@@ -56,14 +57,12 @@ class ListedRuleSearch:
     def _crashing(self) -> set[str]:
         return {each.failure.rule for each in self._results.evidence if "breakdown" in each.failure.got}
 
-    def _listed_musts(self) -> set[str]:
+    def _failed_musts(self) -> set[str]:
         """Not those that crash, since each crash costs a process, nor those that only a size makes fail."""
         results = self._results
         listed = {each.failure.rule for each in results.evidence if not each.failure.size} - self._crashing
-        if not results.exhaustive:
-            entries = results.expected.entries
-            listed &= {each.rule for each in entries if each.source in ("scenario", "generated")}
-            listed -= {each.rule for each in entries if not each.source}
+        if not (results.exhaustive or any(entry.source for entry in results.expected.entries)):
+            return set()
         rules = (load_rules()[rule] for rule in listed if results.selects(rule))
         return {rule.id for rule in rules if (rule.level, rule.system) == ("MUST", self._system.name)}
 

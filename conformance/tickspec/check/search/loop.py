@@ -52,11 +52,11 @@ def search_systems(
     with running_cases(runner, None if only == "hypothesis" or results.has_enough else jobs) as results_from:
         searches = [Search(system, runner, results, results_from) for system in systems]
         for method in _methods(results.options):
-            if method == "hypothesis" and only is None:
-                for search in searches:
-                    search.search_listed_rules()
             for place, search in enumerate(searches):
                 search.run(method, partial(_report_share, partial(progress, method), place, len(searches)))
+            if method == "seeded" and only is None:
+                for search in searches:
+                    search.search_listed_rules()
     for search in searches:
         search.report_gaps()
 
