@@ -177,7 +177,7 @@ def test_listed_failures_do_not_use_up_the_search(listing, monkeypatch):
 
 @pytest.mark.slow
 def test_a_written_list_passes_where_one_cause_shows_under_two_rules(listing, monkeypatch):
-    """Only the search inside fsm.hook-order meets the failure of fsm.is, which is then listed."""
+    """Only the search inside fsm.hook-order meets the second, which is then listed."""
 
     class LateFlip(Machine):
         def steps(self, context, source, to):

@@ -1,5 +1,7 @@
 """The sentences that sum up a run."""
 
+import re
+
 from tickspec.check.report import Options, Report, RuleResult
 from tickspec.protocol import SYSTEMS
 from tickspec.reports.wording.rule_status import (
@@ -16,6 +18,7 @@ from tickspec.reports.wording.text import counted, one_line
 _WORDS = {"conforms": "Conforms", "fails": "Does not conform", "none": "No verdict"}
 _REPLAY_WORDS = {"conforms": "Replay passed", "fails": "Replay failed", "none": "No verdict"}
 _MOST_REASONS = 3
+_EITHER = re.compile(" or (?=needs|lacks|limited)")
 
 
 def verdict_words(report: Report) -> str:
@@ -110,7 +113,8 @@ def _rule_counts(report: Report) -> str:
 
 def _reasons(results: list[RuleResult]) -> str:
     """Without the count of scenarios that a reason may end with."""
-    reasons = list(dict.fromkeys(one_line(each.partition(" for ")[0], 80) for each in by_reason(results)))
+    causes = (cause for each in by_reason(results) for cause in _EITHER.split(each.partition(" for ")[0]))
+    reasons = list(dict.fromkeys(one_line(cause, 80) for cause in causes))
     if len(reasons) > _MOST_REASONS:
         reasons[_MOST_REASONS:] = [f"{len(reasons) - _MOST_REASONS} more"]
     return f" ({'; '.join(reasons)})" if reasons else ""
