@@ -1,9 +1,9 @@
 """Implementations that are wrong on purpose, and odd ones that are right: the measure of the kit.
 
-They are written from the rules alone. Each is a subclass of a sound implementation that overrides a seam.
+They are written from the rules alone. Each is a subclass of the baseline implementation that overrides a method or two.
 """
 
 from tests.faults import fsm, independent, state, variants
-from tests.faults.registry import FAULTS, VARIANTS, Specimen
+from tests.faults.registry import FAULTS, VARIANTS, PlantedBackend
 
-__all__ = ["FAULTS", "VARIANTS", "Specimen", "fsm", "independent", "state", "variants"]
+__all__ = ["FAULTS", "VARIANTS", "PlantedBackend", "fsm", "independent", "state", "variants"]

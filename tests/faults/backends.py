@@ -1,12 +1,12 @@
-"""Every specimen as a backend: `tickspec check tests.faults.backends:NAME`."""
+"""Every planted backend as a backend: `tickspec check tests.faults.backends:NAME`."""
 
 from tests.faults import FAULTS, VARIANTS
 
 
 def __getattr__(name):
-    specimen = FAULTS.get(name) or VARIANTS.get(name)
-    if specimen is None:
+    planted = FAULTS.get(name) or VARIANTS.get(name)
+    if planted is None:
         raise AttributeError(
             f"no fault or variant is named {name!r}; see `python -m tests.faults.score --list`"
         )
-    return specimen.backend
+    return planted.backend

@@ -1,4 +1,4 @@
-"""Habits of other languages, which specimens of both systems borrow."""
+"""Habits of other languages, which planted backends of both systems borrow."""
 
 from itertools import islice
 

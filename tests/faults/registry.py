@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from tests.faults.sound.machine import Machine, MachineCalls
-from tests.faults.sound.states import States
+from tests.faults.baseline.machine import Machine, MachineCalls
+from tests.faults.baseline.states import States
 from tickspec.adapter import Adapter
 
 
 class Parts:
-    """Subclass this for a specimen that changes both systems, or has fewer capabilities."""
+    """Subclass this for a planted backend that changes both systems, or has fewer capabilities."""
 
     states = States
     machine = Machine
@@ -16,7 +16,7 @@ class Parts:
 
 
 @dataclass(frozen=True)
-class Specimen:
+class PlantedBackend:
     name: str
     description: str
     breaks: tuple[str, ...]
@@ -35,7 +35,7 @@ class Specimen:
         )
 
     def changed_backend(self):
-        """Without a system that it leaves sound. The kit checks each apart, so that only saves time."""
+        """Without a system that it leaves unchanged. The kit checks each apart, so that only saves time."""
         parts = self.parts
         sound = [part for part in ("states", "machine") if getattr(parts, part) is getattr(Parts, part)]
         if len(sound) != 1 or parts.without or not (parts.states and parts.machine):
@@ -43,8 +43,8 @@ class Specimen:
         return replace(self, parts=type(self.name, (parts,), {sound[0]: None})).backend()
 
 
-FAULTS: dict[str, Specimen] = {}
-VARIANTS: dict[str, Specimen] = {}
+FAULTS: dict[str, PlantedBackend] = {}
+VARIANTS: dict[str, PlantedBackend] = {}
 
 
 def _parts(cls):
@@ -57,8 +57,8 @@ def _entering(catalogue, breaks, *, conjunction):
     def enter(cls):
         name = cls.__name__
         if name in FAULTS or name in VARIANTS:
-            raise ValueError(f"two specimens are named {name}")
-        catalogue[name] = Specimen(name, cls.__doc__, breaks, conjunction, _parts(cls))
+            raise ValueError(f"two planted backends are named {name}")
+        catalogue[name] = PlantedBackend(name, cls.__doc__, breaks, conjunction, _parts(cls))
         return cls
 
     return enter

@@ -10,8 +10,8 @@ def rules_at(level):
     return {rule.id for rule in load_rules().values() if rule.level == level}
 
 
-def broken_by(specimens):
-    return {rule for each in specimens.values() for rule in each.breaks}
+def broken_by(planted backends):
+    return {rule for each in planted backends.values() for rule in each.breaks}
 
 
 def test_there_are_enough_of_each_kind():
@@ -40,11 +40,11 @@ def test_one_variant_breaks_every_should_rule():
     assert set(VARIANTS["BreaksEveryAdvisory"].breaks) == rules_at("SHOULD")
 
 
-def test_every_specimen_is_described_and_loads_by_its_name():
-    for name, specimen in (FAULTS | VARIANTS).items():
+def test_every_planted_is_described_and_loads_by_its_name():
+    for name, planted in (FAULTS | VARIANTS).items():
         [greeting] = getattr(backends, name)().run([{"op": "hello"}])
         assert greeting["value"]["name"] == name
-        assert len(specimen.description.splitlines()) == 1, name
+        assert len(planted.description.splitlines()) == 1, name
 
 
 def test_an_unknown_name_says_where_to_look():

@@ -8,7 +8,7 @@ from importlib import import_module
 import pytest
 
 from tests.running import ROOT
-from tickspec.reports.html.sources import SOURCES
+from tickspec.reports.html.specified_packages import SOURCES
 from tickspec.spec.catalogue import feature_files, load_rules
 
 INDEX = (ROOT / "features/README.md").read_text(encoding="utf-8")

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from tests.faults import FAULTS
-from tests.faults.sound.machine import Machine
-from tests.faults.sound.machine import MachineCalls as FaultCalls
+from tests.faults.baseline.machine import Machine
+from tests.faults.baseline.machine import MachineCalls as FaultCalls
 from tests.reports.samples import failure, report
 from tests.verdicts.simulated import Simulated, check, failed, machines, shown, worlds
 from tickspec.backends.reference import MachineCalls

@@ -5,8 +5,8 @@ from functools import cache
 import pytest
 
 from tests.faults import FAULTS
-from tests.faults.sound.machine import Machine
-from tests.faults.sound.machine import MachineCalls as FaultCalls
+from tests.faults.baseline.machine import Machine
+from tests.faults.baseline.machine import MachineCalls as FaultCalls
 from tests.verdicts.simulated import (
     Simulated,
     check,

@@ -13,7 +13,7 @@ class TaggedError(Exception):
     """What a script's `throw` raises."""
 
 
-class Names(dict[str, Any]):
+class ObjectsByName(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
         raise LookupError(f"nothing is named {name!r}")
 
@@ -99,9 +99,14 @@ class NamedObjects:
 
     def __init__(self, perform: Callable[[Command], Outcome], trace: list[dict[str, Any]]) -> None:
         self.perform, self.trace = perform, trace
-        self.hooks, self.handles = Names(), Names()
-        self.tokens, self.worlds, self.entities = Names(), Names(), Names()
-        self.machines, self.definitions, self.contexts, self.snapshots = Names(), Names(), Names(), Names()
+        self.hooks, self.handles = ObjectsByName(), ObjectsByName()
+        self.tokens, self.worlds, self.entities = ObjectsByName(), ObjectsByName(), ObjectsByName()
+        self.machines, self.definitions, self.contexts, self.snapshots = (
+            ObjectsByName(),
+            ObjectsByName(),
+            ObjectsByName(),
+            ObjectsByName(),
+        )
 
     def op_hook(self, command: Command) -> Outcome:
         name = command["hook"]

@@ -62,14 +62,14 @@ class LoggedLine:
 
 
 @dataclass
-class Troubles:
+class TimeoutsAndLogMatches:
     """What a backend did wrong, in any case that was sent, besides its outcomes."""
 
     timeouts: int = 0
     log_matches: int = 0
     first_match: LoggedLine | None = None
 
-    def add(self, other: "Troubles") -> None:
+    def add(self, other: "TimeoutsAndLogMatches") -> None:
         self.timeouts += other.timeouts
         self.log_matches += other.log_matches
         self.first_match = self.first_match or other.first_match
@@ -81,7 +81,7 @@ class CaseRunner:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.greeting = session.start()
-        self.troubles = Troubles()
+        self.troubles = TimeoutsAndLogMatches()
         self.commands_judged = 0
         self.breakdowns = 0
         """Of the cases that count."""
@@ -227,7 +227,7 @@ class CaseRunner:
         """Record with these cases the lines that have matched `--fail-on-log` since the last call."""
         if matches := self.session.take_log_matches():
             first = self.troubles.first_match or LoggedLine(matches.lines[0], cases, self.session.log_tail())
-            self.troubles.add(Troubles(log_matches=matches.count, first_match=first))
+            self.troubles.add(TimeoutsAndLogMatches(log_matches=matches.count, first_match=first))
 
 
 def _unrepeated(breakdown: BreakdownError, cases: Sequence[Commands], message: str = "") -> UnrepeatedError:

@@ -30,7 +30,7 @@ def conclude(results: RunResults, outcome: RunOutcome) -> Report:
         entry for entry in results.expected.entries if entry.rule in checked and _is_stale(entry, results)
     ]
     gaps = [*_limits(results, outcome), *results.search_gaps]
-    is_partial = bool(gaps) or any(_is_owed(each, results, outcome) for each in rules)
+    is_partial = bool(gaps) or any(_is_required_but_unchecked(each, results, outcome) for each in rules)
     return outcome.report(
         results.options,
         fails=results.fails or bool(stale) or (results.options.require_all and is_complete and is_partial),
@@ -103,7 +103,7 @@ def _limits(results: RunResults, outcome: RunOutcome) -> list[str]:
     ]
 
 
-def _is_owed(result: RuleResult, results: RunResults, outcome: RunOutcome) -> bool:
+def _is_required_but_unchecked(result: RuleResult, results: RunResults, outcome: RunOutcome) -> bool:
     """Whether `--require-all` asks for this rule, and it was not checked in full."""
     declared = load_rules()[result.id].system in outcome.backend.capabilities
     is_partial = result.status in ("not-checked", "passed") and bool(result.reason)

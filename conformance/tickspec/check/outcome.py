@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tickspec import __version__
-from tickspec.backends.case_runner import CaseRunner, Troubles, UnrepeatedError
+from tickspec.backends.case_runner import CaseRunner, TimeoutsAndLogMatches, UnrepeatedError
 from tickspec.backends.session import Session
 from tickspec.check.incidents import log_incident, unrepeated_incident, with_shortest_case
 from tickspec.check.report import FORMAT, BackendInfo, Incident, Options, Report, Totals, Verdict
@@ -102,7 +102,7 @@ def _finish_log(runner: CaseRunner) -> None:
     runner.note_log(())
 
 
-def _add_troubles(troubles: Troubles, outcome: RunOutcome) -> None:
+def _add_troubles(troubles: TimeoutsAndLogMatches, outcome: RunOutcome) -> None:
     outcome.totals.timeouts, outcome.totals.log_matches = troubles.timeouts, troubles.log_matches
     if troubles.first_match:
         outcome.incidents.insert(0, log_incident(troubles.first_match))

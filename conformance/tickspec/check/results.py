@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from tickspec.backends.case_runner import Troubles
+from tickspec.backends.case_runner import TimeoutsAndLogMatches
 from tickspec.check.expected import ExpectedFailures
 from tickspec.check.report import Options, Totals
 from tickspec.diagnose.failure import Evidence
@@ -32,7 +32,7 @@ class RunResults:
     hints: list[str] = field(default_factory=list)
     covered: list[str] = field(default_factory=list)
     totals: Totals = field(default_factory=Totals)
-    troubles: Troubles = field(default_factory=Troubles)
+    troubles: TimeoutsAndLogMatches = field(default_factory=TimeoutsAndLogMatches)
 
     @property
     def failed(self) -> frozenset[str]:

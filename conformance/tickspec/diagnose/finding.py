@@ -73,7 +73,7 @@ def _in_outline(outcome: Outcome) -> Expectation:
     return {**failure, "trace": ANYTHING} if (failure := outline(outcome)) else ANYTHING
 
 
-class Examiner:
+class CaseChecker:
     """Judges one case, which may still be growing. A broken rule among `waived` is passed over."""
 
     def __init__(self, waived: Set[str]) -> None:
@@ -124,7 +124,7 @@ class Examiner:
 
 
 def examine(builder: CaseBuilder[Model], attempt: Attempt, waived: Set[str]) -> Finding | None:
-    return Examiner(waived).examine(builder, attempt)
+    return CaseChecker(waived).examine(builder, attempt)
 
 
 def _broken_detail(prediction: Prediction, got: Outcome, outcomes: list[Outcome], waived: Set[str]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from tickspec.judge import matches
-from tickspec.model.prediction import Entry, Prediction
+from tickspec.model.prediction import PredictedEntry, Prediction
 from tickspec.protocol import Outcome
 
 
@@ -30,7 +30,7 @@ def locate(prediction: Prediction, got: Outcome) -> Difference:
     found = [item for item in got.get("trace") or [] if isinstance(item, dict)]
 
     def claim_of(item: Any) -> str:
-        return item.claim if isinstance(item, Entry) else prediction.claim
+        return item.claim if isinstance(item, PredictedEntry) else prediction.claim
 
     wanted_calls = Counter(item["hook"] for item in wanted if "hook" in item)
     found_calls = Counter(str(item["hook"]) for item in found if item.get("hook") is not None)

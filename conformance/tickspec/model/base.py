@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, NoReturn, TypeVar
 
 from tickspec.judge import AnyOrder, Expectation
-from tickspec.model.prediction import Detail, Prediction, RefusalError, Splice, entry
+from tickspec.model.prediction import Detail, Prediction, RefusalError, TraceDetail, entry
 from tickspec.protocol import CAPABILITIES, Command, Outcome
 from tickspec.protocol.declarations import IN_SCRIPTS
 
@@ -192,4 +192,4 @@ class Model:
 
     def splice(self, rule: str, wanted: list[Any], allowed: list[Any]) -> None:
         self._details |= {rule}
-        self.trace.append(Splice(rule, wanted, allowed))
+        self.trace.append(TraceDetail(rule, wanted, allowed))

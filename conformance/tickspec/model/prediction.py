@@ -25,21 +25,21 @@ class Detail:
     allowed: Expectation
 
 
-class Splice(Detail):
+class TraceDetail(Detail):
     """A detail that spans trace entries. Both of its forms are lists, and take its place in the trace."""
 
     __slots__ = ()
 
 
-class Entry(dict[str, Any]):
+class PredictedEntry(dict[str, Any]):
     """A trace entry that knows which rule asks for it."""
 
     __slots__ = ("claim",)
     claim: str
 
 
-def entry(claim: str, fields: dict[str, Any]) -> Entry:
-    made = Entry(fields)
+def entry(claim: str, fields: dict[str, Any]) -> PredictedEntry:
+    made = PredictedEntry(fields)
     made.claim = claim
     return made
 
@@ -70,11 +70,11 @@ _PLAIN = (str, float, int, bool, type(None))
 def _settle(part: Any, waived: Set[str]) -> Any:
     if isinstance(part, dict):
         fields = {key: v if isinstance(v, _PLAIN) else _settle(v, waived) for key, v in part.items()}
-        return entry(part.claim, fields) if isinstance(part, Entry) else fields
+        return entry(part.claim, fields) if isinstance(part, PredictedEntry) else fields
     if isinstance(part, list):
         items = []
         for item in part:
-            if isinstance(item, Splice):
+            if isinstance(item, TraceDetail):
                 items += _settle(item, waived)
             else:
                 items.append(_settle(item, waived))

@@ -23,23 +23,23 @@ CAPABILITIES = (
 
 
 @dataclass(frozen=True)
-class Names:
+class NameOf:
     """Marks an argument that names a thing of this kind, or lists such names."""
 
     kind: str
 
 
-TokenName = Annotated[str, Names("token")]
-VariantName = Annotated[str, Names("variant")]
-WorldName = Annotated[str, Names("world")]
-EntityName = Annotated[str, Names("entity")]
-SystemName = Annotated[str, Names("system")]
-HookName = Annotated[str, Names("hook")]
-HandleName = Annotated[str, Names("handle")]
-MachineName = Annotated[str, Names("machine")]
-StateName = Annotated[str, Names("state")]
-ContextName = Annotated[str, Names("context")]
-SnapshotName = Annotated[str, Names("snapshot")]
+TokenName = Annotated[str, NameOf("token")]
+VariantName = Annotated[str, NameOf("variant")]
+WorldName = Annotated[str, NameOf("world")]
+EntityName = Annotated[str, NameOf("entity")]
+SystemName = Annotated[str, NameOf("system")]
+HookName = Annotated[str, NameOf("hook")]
+HandleName = Annotated[str, NameOf("handle")]
+MachineName = Annotated[str, NameOf("machine")]
+StateName = Annotated[str, NameOf("state")]
+ContextName = Annotated[str, NameOf("context")]
+SnapshotName = Annotated[str, NameOf("snapshot")]
 Edge = Literal["enter", "exit"]
 
 
@@ -76,7 +76,7 @@ class Hook(BaseCommand):
     creates, in_scripts = ("hook",), False
     hook: HookName
     do: "list[AnyCommand]" = []
-    returns: Annotated[str | bool | None, Names("state")] = None
+    returns: Annotated[str | bool | None, NameOf("state")] = None
     once: bool = False
 
 
@@ -90,7 +90,7 @@ class Throw(BaseCommand):
     """Only in a hook's script: throws a new error with this tag."""
 
     capability = "throw"
-    tag: Annotated[str, Names("tag")]
+    tag: Annotated[str, NameOf("tag")]
 
 
 # World states
@@ -113,7 +113,7 @@ class Define(_OfStates):
 
     creates = ("state",)
     state: TokenName
-    variants: Annotated[list[str], Names("variant")] = []
+    variants: Annotated[list[str], NameOf("variant")] = []
 
 
 class Request(_InWorld):
@@ -204,8 +204,8 @@ class System(_InWorld):
     capability, creates, in_scripts = "state.schedule", ("system",), False
     system: SystemName
     hook: HookName
-    before: Annotated[list[str], Names("system")] = []
-    after: Annotated[list[str], Names("system")] = []
+    before: Annotated[list[str], NameOf("system")] = []
+    after: Annotated[list[str], NameOf("system")] = []
 
 
 class Footprint(_InWorld):
@@ -252,9 +252,9 @@ class MachineState(msgspec.Struct):
     """A state, and the names of its hooks."""
 
     name: StateName
-    enter: Annotated[str | None, Names("hook")] = None
-    update: Annotated[str | None, Names("hook")] = None
-    exit: Annotated[str | None, Names("hook")] = None
+    enter: Annotated[str | None, NameOf("hook")] = None
+    update: Annotated[str | None, NameOf("hook")] = None
+    exit: Annotated[str | None, NameOf("hook")] = None
 
 
 class GuardedTransition(msgspec.Struct):

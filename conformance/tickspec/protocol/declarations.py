@@ -6,7 +6,7 @@ from typing import Any, get_args
 import msgspec
 
 from tickspec.protocol import Command
-from tickspec.protocol.commands import AnyCommand, BaseCommand, Names
+from tickspec.protocol.commands import AnyCommand, BaseCommand, NameOf
 
 COMMANDS: dict[str, type[BaseCommand]] = {each.__struct_config__.tag: each for each in get_args(AnyCommand)}
 CAPABILITY_OF = {op: each.capability for op, each in COMMANDS.items() if each.capability}
@@ -22,7 +22,7 @@ def _kinds(struct: type[msgspec.Struct]) -> Kinds:
     kinds: Kinds = {}
     for field in msgspec.structs.fields(struct):
         for part in get_args(field.type):
-            if isinstance(part, Names):
+            if isinstance(part, NameOf):
                 kinds[field.encode_name] = part.kind
             elif isinstance(part, type) and issubclass(part, msgspec.Struct):
                 kinds[field.encode_name] = _kinds(part)

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from tickspec.check.report import Failure, Report, RuleResult
 from tickspec.reports.wording.findings import failure_remarks, failure_title, incident_title
-from tickspec.reports.wording.rule_status import area_of, forbidden_gaps, owed, status_of
+from tickspec.reports.wording.rule_status import area_of, forbidden_gaps, required_but_unchecked, status_of
 from tickspec.reports.wording.side_by_side import failing_step, reproduction, side_by_side
 from tickspec.reports.wording.text import log_tail, one_line, plain
 from tickspec.reports.wording.verdict import backend_title, verdict_detail, verdict_words
@@ -136,10 +136,10 @@ def _rule_case(result: RuleResult, report: Report) -> _TestCase:
             entries = [each for each in report.stale_entries if each.split()[0].rstrip(":") == result.id]
             message = "Expected to fail, and passed. Take it out of the --expect file."
             return _TestCase(*names, "failure", message, "\n".join(entries))
-        case "passed" if result in owed(report):
+        case "passed" if result in required_but_unchecked(report):
             message = f"Checked in part, which --require-all forbids: {result.reason}"
             return _TestCase(*names, "failure", message)
-        case "not checked" if result in owed(report):
+        case "not checked" if result in required_but_unchecked(report):
             return _TestCase(*names, "failure", f"Not checked, which --require-all forbids: {result.reason}")
         case "not checked":
             return _TestCase(*names, "skipped", f"Not checked: {result.reason}")

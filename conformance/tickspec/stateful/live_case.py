@@ -2,7 +2,7 @@
 
 from tickspec.backends.case_runner import Attempt
 from tickspec.backends.session import BreakdownError, Session
-from tickspec.diagnose.finding import Examiner, Finding
+from tickspec.diagnose.finding import CaseChecker, Finding
 from tickspec.model.base import AllowedBehaviour, Model
 from tickspec.model.case_builder import CaseBuilder
 from tickspec.protocol import Outcome
@@ -15,12 +15,12 @@ class LiveCase:
         self.breakdown: BreakdownError | None = None
         self.waived = allowed.failed
         self._session = session
-        self._examiner = Examiner(self.waived)
+        self._checker = CaseChecker(self.waived)
         session.begin_case()
 
     @property
     def follows_the_model(self) -> bool:
-        return self._examiner.follows_the_model and not self.breakdown
+        return self._checker.follows_the_model and not self.breakdown
 
     def run(self) -> Finding | None:
         """Send what the builder has accepted since the last time, and judge what comes of it."""
@@ -31,7 +31,7 @@ class LiveCase:
             self.outcomes += self._session.send(unsent)
         except BreakdownError as breakdown:
             self.breakdown = breakdown
-        return self._examiner.examine(self.builder, Attempt(self.outcomes, self.breakdown))
+        return self._checker.examine(self.builder, Attempt(self.outcomes, self.breakdown))
 
     def as_run(self) -> tuple[CaseBuilder[Model], Attempt]:
         return self.builder, Attempt(self.outcomes, self.breakdown)
@@ -39,8 +39,8 @@ class LiveCase:
     def waive(self, rule: str) -> Finding | None:
         """Judge the case again, with one more rule passed over."""
         self.waived |= {rule}
-        self._examiner = Examiner(self.waived)
-        return self._examiner.examine(self.builder, Attempt(self.outcomes))
+        self._checker = CaseChecker(self.waived)
+        return self._checker.examine(self.builder, Attempt(self.outcomes))
 
     def locate_breakdown(self) -> Finding | None:
         """Run it again a command at a time. None where it then passes."""
@@ -48,4 +48,4 @@ class LiveCase:
             attempt = Attempt(self._session.run_case(self.builder.commands, stepwise=True))
         except BreakdownError as breakdown:
             attempt = Attempt(breakdown.outcomes, breakdown)
-        return Examiner(self.waived).examine(self.builder, attempt)
+        return CaseChecker(self.waived).examine(self.builder, attempt)

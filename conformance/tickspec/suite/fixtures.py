@@ -10,8 +10,8 @@ from tickspec.backends.connect import SessionPool
 from tickspec.backends.session import Session
 from tickspec.check.report import Options
 from tickspec.suite import hooks
-from tickspec.suite.live_case import LiveCase
-from tickspec.suite.progress import Progress
+from tickspec.suite.progress import ScenarioPosition
+from tickspec.suite.running_case import RunningCase
 from tickspec.suite.verdicts import kit_errors_explained
 
 
@@ -42,24 +42,24 @@ def tickspec_case(
     request: pytest.FixtureRequest,
     tickspec_session: Session,
     tickspec_options: Options,
-    tickspec_progress: Progress,
-) -> LiveCase:
+    tickspec_progress: ScenarioPosition,
+) -> RunningCase:
     """The backend, fresh for this test: `.step(text)` runs one of the kit's steps, `.send(op)` a command."""
-    case = LiveCase(tickspec_session, tickspec_options, tickspec_progress)
+    case = RunningCase(tickspec_session, tickspec_options, tickspec_progress)
     request.node.stash[hooks.CASE] = case
     return case
 
 
 @pytest.fixture(autouse=True)
-def tickspec_progress(request: pytest.FixtureRequest) -> Progress:
+def tickspec_progress(request: pytest.FixtureRequest) -> ScenarioPosition:
     """Where the running scenario has got to. It turns the kit's pytest-bdd hooks on for this test."""
     if not request.config.pluginmanager.is_registered(hooks):
         request.config.pluginmanager.register(hooks)
-    progress = request.node.stash[hooks.PROGRESS] = Progress()
+    progress = request.node.stash[hooks.PROGRESS] = ScenarioPosition()
     return progress
 
 
 @pytest.fixture
-def tickspec_steps(tickspec_progress: Progress) -> list[tuple[str, str | None]]:
+def tickspec_steps(tickspec_progress: ScenarioPosition) -> list[tuple[str, str | None]]:
     """The text and the doc string of each of the kit's steps so far."""
     return tickspec_progress.taken

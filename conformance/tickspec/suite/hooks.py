@@ -19,11 +19,11 @@ from tickspec.spec.descriptions import refuse_misread_lines
 from tickspec.spec.document import Scenario, Step
 from tickspec.spec.parsing import parse_feature, sections
 from tickspec.spec.steps.kinds import step_kind, why_no_step
-from tickspec.suite.live_case import LiveCase
-from tickspec.suite.progress import Progress
+from tickspec.suite.progress import ScenarioPosition
+from tickspec.suite.running_case import RunningCase
 
-PROGRESS = pytest.StashKey[Progress]()
-CASE = pytest.StashKey[LiveCase]()
+PROGRESS = pytest.StashKey[ScenarioPosition]()
+CASE = pytest.StashKey[RunningCase]()
 _STEP_CALL = pytest.StashKey[dict[str, Any]]()
 
 

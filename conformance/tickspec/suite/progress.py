@@ -7,7 +7,7 @@ from tickspec.spec.steps.kinds import step_kind
 
 
 @dataclass
-class Progress:
+class ScenarioPosition:
     scenario: Scenario | None = None
     """None in a plain test, which has no steps to look ahead to."""
     types: list[str] = field(default_factory=list)

@@ -7,7 +7,7 @@ from importlib.resources import files
 from pytest_bdd import scenario
 
 from tickspec.spec.catalogue import load_rules
-from tickspec.suite.live_case import LiveCase
+from tickspec.suite.running_case import RunningCase
 from tickspec.suite.tags import register_tags_if_configured
 
 
@@ -34,5 +34,5 @@ def _test_name(rule: str, scenario_name: str) -> str:
     return re.sub(r"\W+", "_", f"test {rule} {scenario_name}".lower()).strip("_")
 
 
-def _after_the_steps(tickspec_case: LiveCase) -> None:
+def _after_the_steps(tickspec_case: RunningCase) -> None:
     """Naming the fixture lets pytest see at collection that `tickspec_backend` has parameters."""

@@ -18,7 +18,7 @@ from tickspec.suite.fixtures import (
     tickspec_session,
     tickspec_steps,
 )
-from tickspec.suite.live_case import LiveCase
+from tickspec.suite.running_case import RunningCase
 from tickspec.suite.tags import pytest_configure_tickspec, register_tags_if_configured
 
 
@@ -37,19 +37,19 @@ class Phrases(parsers.StepParser):
 
 
 @step(Phrases("tickspec action", "action", "definition"))
-def act(tickspec_case: LiveCase, text: str, docstring: str | None = None) -> None:
+def act(tickspec_case: RunningCase, text: str, docstring: str | None = None) -> None:
     """`"play" is requested`, `a frame runs`: calls the backend. That must succeed, unless a claim follows."""
     tickspec_case.step(text, docstring)
 
 
 @step(Phrases("tickspec fact", "fact"))
-def check_fact(tickspec_case: LiveCase, text: str, docstring: str | None = None) -> None:
+def check_fact(tickspec_case: RunningCase, text: str, docstring: str | None = None) -> None:
     """`"Level" is "play"`, `the machine is in "chase"`: reads the backend, and compares the value."""
     tickspec_case.step(text, docstring)
 
 
 @step(Phrases("tickspec claim", "result", "calls"))
-def check_claim(tickspec_case: LiveCase, text: str, docstring: str | None = None) -> None:
+def check_claim(tickspec_case: RunningCase, text: str, docstring: str | None = None) -> None:
     """`it throws "disk full"`, `the calls are:`: compares what the latest action came to."""
     tickspec_case.step(text, docstring)
 

@@ -1,8 +1,8 @@
 """Faults in building, starting and reading a machine."""
 
+from tests.faults.baseline.machine import Machine
 from tests.faults.quirks import INHERITED, in_key_order, loosely
 from tests.faults.registry import conjunction, fault
-from tests.faults.sound.machine import Machine
 
 
 @fault("fsm.build")

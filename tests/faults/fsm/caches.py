@@ -1,7 +1,7 @@
 """Faults of values that a machine keeps, and refreshes on too few paths."""
 
+from tests.faults.baseline.machine import Machine
 from tests.faults.registry import conjunction
-from tests.faults.sound.machine import Machine
 
 
 @conjunction("fsm.time")
@@ -51,13 +51,13 @@ class BounceBackKeepsTime(Machine):
 class DtCarriedPastUnknownReturn(Machine):
     """The `dt` for the hook is cleared as an update ends, so after an unknown name the next gets both."""
 
-    owed = 0
+    required_but_unchecked = 0
 
     def tick(self, context, dt):
-        dt, self.owed = dt + self.owed, 0
+        dt, self.required_but_unchecked = dt + self.required_but_unchecked, 0
         target = super().tick(context, dt)
         if target is not None and not self.knows(target):
-            self.owed = dt
+            self.required_but_unchecked = dt
         return target
 
 

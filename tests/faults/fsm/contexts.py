@@ -2,8 +2,8 @@
 
 from copy import copy
 
+from tests.faults.baseline.machine import Machine
 from tests.faults.registry import conjunction, fault
-from tests.faults.sound.machine import Machine
 
 
 @fault("fsm.context")

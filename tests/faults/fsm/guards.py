@@ -1,7 +1,7 @@
 """Faults in guarded transitions."""
 
+from tests.faults.baseline.machine import Machine
 from tests.faults.registry import conjunction, fault
-from tests.faults.sound.machine import Machine
 
 
 @fault("fsm.guards-in-order", "fsm.wildcard")

@@ -1,7 +1,7 @@
 """Faults that show only inside a SHOULD's situation, and that every reading of it forbids."""
 
+from tests.faults.baseline.machine import Machine
 from tests.faults.registry import conjunction
-from tests.faults.sound.machine import Machine
 
 
 class GoRunsAtOnce(Machine):

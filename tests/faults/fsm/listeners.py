@@ -1,8 +1,8 @@
 """Faults in change listeners."""
 
+from tests.faults.baseline.machine import Machine
 from tests.faults.quirks import live
 from tests.faults.registry import conjunction, fault
-from tests.faults.sound.machine import Machine
 
 
 @fault("fsm.on-change")

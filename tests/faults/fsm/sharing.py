@@ -1,7 +1,7 @@
 """Faults that need a second machine."""
 
+from tests.faults.baseline.machine import Machine
 from tests.faults.registry import conjunction, fault
-from tests.faults.sound.machine import Machine
 
 
 @fault("fsm.machines-apart", "fsm.on-change")

@@ -1,7 +1,7 @@
 """Faults of scratch values that outlive a call, or that one machine's call overwrites for another."""
 
+from tests.faults.baseline.machine import Machine
 from tests.faults.registry import conjunction
-from tests.faults.sound.machine import Machine
 
 
 @conjunction("fsm.machines-apart", "fsm.snapshot", "fsm.build")

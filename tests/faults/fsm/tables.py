@@ -3,8 +3,8 @@
 import unicodedata
 from itertools import groupby
 
+from tests.faults.baseline.machine import Machine
 from tests.faults.registry import conjunction
-from tests.faults.sound.machine import Machine
 
 
 @conjunction("fsm.guards-in-order", "fsm.wildcard")

@@ -1,7 +1,7 @@
 """Faults in a transition and in `go`."""
 
+from tests.faults.baseline.machine import Machine
 from tests.faults.registry import conjunction, fault
-from tests.faults.sound.machine import Machine
 
 
 @fault("fsm.hook-order")

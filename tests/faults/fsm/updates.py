@@ -1,7 +1,7 @@
 """Faults in `update` and the clock."""
 
+from tests.faults.baseline.machine import Machine
 from tests.faults.registry import conjunction, fault
-from tests.faults.sound.machine import Machine
 
 
 @fault("fsm.update-once")

@@ -1,7 +1,7 @@
 """Faults that show only when one thing has happened to a machine many times."""
 
+from tests.faults.baseline.machine import Machine
 from tests.faults.registry import conjunction
-from tests.faults.sound.machine import Machine
 
 
 @conjunction("fsm.go-in-enter")

@@ -2,8 +2,8 @@
 
 from itertools import groupby
 
+from tests.faults.baseline.machine import Machine
 from tests.faults.registry import conjunction
-from tests.faults.sound.machine import Machine
 
 
 @conjunction("fsm.build-unknown")

@@ -1,8 +1,8 @@
 """Faults of the FSM: listeners and their handles."""
 
+from tests.faults.baseline.machine import Machine
+from tests.faults.baseline.world import Registration
 from tests.faults.registry import conjunction
-from tests.faults.sound.machine import Machine
-from tests.faults.sound.world import Registration
 
 
 @conjunction("fsm.on-change", "fsm.run-to-completion")

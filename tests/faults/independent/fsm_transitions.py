@@ -1,7 +1,7 @@
 """Faults of the FSM: transitions, and `go`."""
 
+from tests.faults.baseline.machine import Machine
 from tests.faults.registry import conjunction
-from tests.faults.sound.machine import Machine
 
 
 @conjunction("fsm.unknown-target")

@@ -1,8 +1,8 @@
 """Variants of the FSM, and one of both systems. Each keeps every MUST."""
 
+from tests.faults.baseline.machine import Machine
+from tests.faults.baseline.states import States
 from tests.faults.registry import Parts, variant
-from tests.faults.sound.machine import Machine
-from tests.faults.sound.states import States
 
 
 @variant("fsm.run-to-completion", "fsm.hook-throws")

@@ -1,7 +1,7 @@
 """Faults of world states: callbacks and their handles."""
 
+from tests.faults.baseline.states import States
 from tests.faults.registry import conjunction
-from tests.faults.sound.states import States
 
 
 class NotingSelfReleases(States):

@@ -2,9 +2,9 @@
 
 from itertools import takewhile
 
+from tests.faults.baseline.states import States
+from tests.faults.baseline.world import TRANSFORMS, TRANSITIONS
 from tests.faults.registry import conjunction
-from tests.faults.sound.states import States
-from tests.faults.sound.world import TRANSFORMS, TRANSITIONS
 
 
 @conjunction("schedule.anchors")

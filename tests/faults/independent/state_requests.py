@@ -1,7 +1,7 @@
 """Faults of world states: requests, and the pass over the tokens."""
 
+from tests.faults.baseline.states import States
 from tests.faults.registry import conjunction
-from tests.faults.sound.states import States
 
 
 @conjunction("pipeline.clear", "error.invalid-variant")

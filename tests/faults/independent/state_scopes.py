@@ -2,8 +2,8 @@
 
 from collections import Counter
 
+from tests.faults.baseline.states import States
 from tests.faults.registry import conjunction
-from tests.faults.sound.states import States
 
 
 class Bucketed(States):

@@ -1,8 +1,8 @@
 """Variants of world states. Each keeps every MUST."""
 
+from tests.faults.baseline.states import States
+from tests.faults.baseline.world import DEFAULT_REQUIRED, INVALID_VARIANT, TRANSITIONS, Marker, StateError
 from tests.faults.registry import variant
-from tests.faults.sound.states import States
-from tests.faults.sound.world import DEFAULT_REQUIRED, INVALID_VARIANT, TRANSITIONS, Marker, StateError
 from tickspec.adapter import ErrorResult
 
 

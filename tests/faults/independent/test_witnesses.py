@@ -1,20 +1,20 @@
-"""Each fault differs from the baseline on its witness, and no specimen differs in ordinary play."""
+"""Each fault differs from the baseline on its witness, and no planted differs in ordinary play."""
 
 import pytest
 
 # isort: split
-from tests.faults.registry import FAULTS, VARIANTS, Parts, Specimen
+from tests.faults.registry import FAULTS, VARIANTS, Parts, PlantedBackend
 
 from . import fsm_variants, state_variants, witnesses_fsm, witnesses_state
 
-BASELINE = Specimen("baseline", "", (), conjunction=False, parts=Parts)
+BASELINE = PlantedBackend("baseline", "", (), conjunction=False, parts=Parts)
 WITNESSES = witnesses_state.WITNESSES | witnesses_fsm.WITNESSES
 OWN_VARIANTS = [name for name in VARIANTS if name in vars(state_variants) | vars(fsm_variants)]
 
 
-def outcomes(specimen, commands):
+def outcomes(planted, commands):
     """Without what is never compared: messages, and labels apart from which of them are equal."""
-    found, labels = specimen.backend().run(commands), {}
+    found, labels = planted.backend().run(commands), {}
     for command, outcome in zip(commands, found, strict=True):
         outcome.get("thrown", {}).pop("message", None)
         if command["op"] == "label":
@@ -22,16 +22,16 @@ def outcomes(specimen, commands):
     return found
 
 
-def is_own(specimen):
+def is_own(planted):
     return any(
         each.__module__.startswith(__package__)
-        for each in (specimen.parts.states, specimen.parts.machine)
+        for each in (planted.parts.states, planted.parts.machine)
         if each
     )
 
 
 def test_every_fault_has_a_witness():
-    assert {name for name, specimen in FAULTS.items() if is_own(specimen)} == set(WITNESSES)
+    assert {name for name, planted in FAULTS.items() if is_own(planted)} == set(WITNESSES)
     assert (len(witnesses_state.WITNESSES), len(witnesses_fsm.WITNESSES), len(OWN_VARIANTS)) == (34, 26, 15)
 
 
@@ -45,6 +45,6 @@ def test_fault_differs_on_its_witness(name):
 
 
 @pytest.mark.parametrize("name", [*WITNESSES, *OWN_VARIANTS])
-def test_specimen_agrees_in_ordinary_play(name):
+def test_planted_agrees_in_ordinary_play(name):
     commands = witnesses_state.PLAIN + witnesses_fsm.PLAIN
     assert outcomes((FAULTS | VARIANTS)[name], commands) == outcomes(BASELINE, commands)

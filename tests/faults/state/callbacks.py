@@ -1,8 +1,8 @@
 """Faults in callbacks and labels."""
 
+from tests.faults.baseline.states import States
 from tests.faults.quirks import live
 from tests.faults.registry import conjunction, fault
-from tests.faults.sound.states import States
 
 
 @fault("callback.match")

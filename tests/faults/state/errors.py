@@ -1,9 +1,9 @@
 """Faults in the four errors."""
 
+from tests.faults.baseline.states import States
+from tests.faults.baseline.world import DEFAULT_REQUIRED, NOT_REGISTERED, Request
 from tests.faults.quirks import INHERITED, is_index
 from tests.faults.registry import conjunction, fault
-from tests.faults.sound.states import States
-from tests.faults.sound.world import DEFAULT_REQUIRED, NOT_REGISTERED, Request
 
 
 @fault("error.codes")

@@ -1,7 +1,7 @@
 """Faults that show only inside a SHOULD's situation, and that every reading of it forbids."""
 
+from tests.faults.baseline.states import States
 from tests.faults.registry import conjunction
-from tests.faults.sound.states import States
 
 
 @conjunction("callback.match")

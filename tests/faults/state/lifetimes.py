@@ -1,8 +1,8 @@
 """Faults that show as several worlds and apps come and go."""
 
+from tests.faults.baseline.states import States
+from tests.faults.baseline.world import TRANSITIONS
 from tests.faults.registry import conjunction
-from tests.faults.sound.states import States
-from tests.faults.sound.world import TRANSITIONS
 
 
 @conjunction("plugin.app")

@@ -1,8 +1,8 @@
 """Faults in the order in which tokens are served."""
 
+from tests.faults.baseline.states import States
 from tests.faults.quirks import in_key_order
 from tests.faults.registry import conjunction, fault
-from tests.faults.sound.states import States
 
 
 @fault("pipeline.token-order", "pipeline.cross-token")

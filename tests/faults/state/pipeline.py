@@ -1,8 +1,8 @@
 """Faults in the eight steps."""
 
+from tests.faults.baseline.states import States
+from tests.faults.baseline.world import Request
 from tests.faults.registry import conjunction, fault
-from tests.faults.sound.states import States
-from tests.faults.sound.world import Request
 
 
 @fault("pipeline.idle", "pipeline.flip")

@@ -1,8 +1,8 @@
 """Faults in late tokens, disposal and apps."""
 
+from tests.faults.baseline.states import States
+from tests.faults.baseline.world import TRANSITIONS
 from tests.faults.registry import conjunction, fault
-from tests.faults.sound.states import States
-from tests.faults.sound.world import TRANSITIONS
 
 
 @fault("plugin.late-token", "plugin.app")

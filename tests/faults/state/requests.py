@@ -1,8 +1,8 @@
 """Faults in the initial state and in making a request."""
 
+from tests.faults.baseline.states import States
+from tests.faults.baseline.world import Request
 from tests.faults.registry import conjunction, fault
-from tests.faults.sound.states import States
-from tests.faults.sound.world import Request
 
 
 @fault("request.initial")

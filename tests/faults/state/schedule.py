@@ -1,8 +1,8 @@
 """Faults in the place of the transitions among the systems."""
 
+from tests.faults.baseline.states import States
+from tests.faults.baseline.world import INPUT, TRANSFORMS, TRANSITIONS
 from tests.faults.registry import conjunction, fault
-from tests.faults.sound.states import States
-from tests.faults.sound.world import INPUT, TRANSFORMS, TRANSITIONS
 
 
 @fault("schedule.anchors")

@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
+from tests.faults.baseline.states import States
+from tests.faults.baseline.world import DuplicateComponentError, Marker
 from tests.faults.registry import conjunction, fault
-from tests.faults.sound.states import States
-from tests.faults.sound.world import DuplicateComponentError, Marker
 
 
 @fault("scope.exit", "pipeline.order")

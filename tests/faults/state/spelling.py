@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
+from tests.faults.baseline.states import States
 from tests.faults.registry import conjunction
-from tests.faults.sound.states import States
 
 
 @conjunction("define.any-text", "define.token")

@@ -1,8 +1,8 @@
 """Faults of the tables, lists and buffers that hold scopes and callbacks."""
 
+from tests.faults.baseline.states import States
+from tests.faults.baseline.world import MODES, Marker
 from tests.faults.registry import conjunction
-from tests.faults.sound.states import States
-from tests.faults.sound.world import MODES, Marker
 
 
 @conjunction("scope.dead-skipped", "scope.exit", "scope.enter")

@@ -1,8 +1,8 @@
 """Faults that need other systems around the transitions."""
 
+from tests.faults.baseline.states import States
+from tests.faults.baseline.world import TRANSFORMS, TRANSITIONS
 from tests.faults.registry import conjunction
-from tests.faults.sound.states import States
-from tests.faults.sound.world import TRANSFORMS, TRANSITIONS
 
 
 class KnowsItsSystem(States):

@@ -4,9 +4,9 @@ import unicodedata
 from dataclasses import replace
 from itertools import pairwise
 
+from tests.faults.baseline.states import States
 from tests.faults.quirks import INHERITED, in_key_order, loosely
 from tests.faults.registry import conjunction, fault
-from tests.faults.sound.states import States
 
 
 @fault("define.token", "request.initial")

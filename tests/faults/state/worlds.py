@@ -1,7 +1,7 @@
 """Faults that need a second world."""
 
+from tests.faults.baseline.states import States
 from tests.faults.registry import conjunction, fault
-from tests.faults.sound.states import States
 
 
 @fault("request.worlds-apart", "request.initial")

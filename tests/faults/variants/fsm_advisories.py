@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
+from tests.faults.baseline.machine import Machine
 from tests.faults.quirks import live_and_safe
 from tests.faults.registry import variant
-from tests.faults.sound.machine import Machine
 
 
 @variant("fsm.start-enters")

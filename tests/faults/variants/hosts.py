@@ -1,9 +1,9 @@
 """Implementations that break no rule at all, and differ where the rules allow it."""
 
+from tests.faults.baseline.machine import Machine
+from tests.faults.baseline.states import States
+from tests.faults.baseline.world import TRANSITIONS, Marker
 from tests.faults.registry import Parts, variant
-from tests.faults.sound.machine import Machine
-from tests.faults.sound.states import States
-from tests.faults.sound.world import TRANSITIONS, Marker
 
 
 @variant()

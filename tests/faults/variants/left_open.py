@@ -2,10 +2,10 @@
 
 import math
 
+from tests.faults.baseline.machine import Machine
+from tests.faults.baseline.states import States
+from tests.faults.baseline.world import TRANSITIONS
 from tests.faults.registry import Parts, variant
-from tests.faults.sound.machine import Machine
-from tests.faults.sound.states import States
-from tests.faults.sound.world import TRANSITIONS
 
 MOST_TOKENS, MOST_LISTED, MOST_SCOPED, MOST_FRAMES = 70, 300, 1000, 1000
 

@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
+from tests.faults.baseline.machine import Machine
+from tests.faults.baseline.states import States
+from tests.faults.baseline.world import TRANSITIONS
 from tests.faults.registry import variant
-from tests.faults.sound.machine import Machine
-from tests.faults.sound.states import States
-from tests.faults.sound.world import TRANSITIONS
 
 
 @variant()

@@ -1,9 +1,9 @@
 """World states that break a SHOULD rule and no MUST."""
 
+from tests.faults.baseline.states import States
+from tests.faults.baseline.world import INVALID_VARIANT, MODES, TRANSITIONS, Marker, Request, Slot
 from tests.faults.quirks import live_and_safe
 from tests.faults.registry import variant
-from tests.faults.sound.states import States
-from tests.faults.sound.world import INVALID_VARIANT, MODES, TRANSITIONS, Marker, Request, Slot
 
 
 @variant("define.rejected-leaves-nothing")

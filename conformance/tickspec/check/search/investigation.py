@@ -21,7 +21,7 @@ from tickspec.spec.printing import case_as_gherkin
 from tickspec.systems import SystemDescription
 
 
-class Investigator:
+class FailureHandler:
     def __init__(self, system: SystemDescription, runner: CaseRunner, results: RunResults) -> None:
         self._system, self._runner, self._results = system, runner, results
 

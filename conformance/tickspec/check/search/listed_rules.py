@@ -13,7 +13,7 @@ from tickspec.check.budget import systematic_cases
 from tickspec.check.expected import Entry, entry_for
 from tickspec.check.probes import allowed_for
 from tickspec.check.results import RunResults
-from tickspec.check.search.investigation import Investigator
+from tickspec.check.search.investigation import FailureHandler
 from tickspec.diagnose.blame import rules_used
 from tickspec.diagnose.finding import Finding, examine
 from tickspec.diagnose.scenario_causes import ABOUT_NAMES
@@ -36,7 +36,7 @@ class ListedRuleSearch:
     ) -> None:
         """`config` is the main search's, with what that avoids."""
         self._system, self._runner, self._results = system, runner, results
-        self._investigator = Investigator(system, runner, results)
+        self._failure_handler = FailureHandler(system, runner, results)
         advisories = {rule.id for rule in load_rules().values() if rule.level == "SHOULD"}
         avoided = config.allowed.failed | advisories
         self._config = replace(
@@ -110,7 +110,7 @@ class ListedRuleSearch:
         if outline in self._without_names or not self._shrinks_left:
             return self._without_names.get(outline)
         self._shrinks_left -= 1
-        evidence = self._investigator.investigate(finding, "systematic")
+        evidence = self._failure_handler.investigate(finding, "systematic")
         entry = entry_for(evidence)
         if not entry.names:
             self._without_names[outline] = entry

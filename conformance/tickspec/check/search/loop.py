@@ -12,7 +12,7 @@ from tickspec.check.budget import budget_for
 from tickspec.check.probes import allowed_for, label_separators, probe_footprint
 from tickspec.check.report import Failure, Method, Options
 from tickspec.check.results import RunResults
-from tickspec.check.search.investigation import Investigator
+from tickspec.check.search.investigation import FailureHandler
 from tickspec.check.search.listed_rules import ListedRuleSearch
 from tickspec.check.search.sources import CaseResult, CaseSource, NumberedMethod, result_of
 from tickspec.check.search.workers import Jobs, ResultsFrom, running_cases
@@ -89,7 +89,7 @@ class Search:
     ) -> None:
         self._system, self._runner, self._results = SYSTEMS[system], runner, results
         self._results_from = results_from
-        self._investigator = Investigator(self._system, runner, results)
+        self._failure_handler = FailureHandler(self._system, runner, results)
         self._separators = label_separators(runner)
         self._met: set[str] = set()
         self._cases = self._breakdowns = 0
@@ -253,7 +253,7 @@ class Search:
         if self._shrunk_to_known[outline] >= _SHRUNK_ALIKE:
             evidence, is_news = self._known[outline], False
         else:
-            evidence = self._investigator.investigate(finding, method)
+            evidence = self._failure_handler.investigate(finding, method)
             known = next(
                 (each for each in results.evidence if _is_alike(evidence.failure, each.failure)), None
             )

@@ -13,7 +13,7 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any
 
-from tickspec.backends.case_runner import CaseRunner, Troubles, UnrepeatedError
+from tickspec.backends.case_runner import CaseRunner, TimeoutsAndLogMatches, UnrepeatedError
 from tickspec.backends.session import BreakdownError, Session
 from tickspec.check.outcome import ALLOCATIONS_A_COLLECTION
 from tickspec.check.search.sources import CaseResult, CaseSource, run_block
@@ -71,7 +71,7 @@ class _Worker:
 class _Pool:
     """Not a standard one: those hang when a worker dies, or cannot end one that waits for its backend."""
 
-    def __init__(self, troubles: Troubles) -> None:
+    def __init__(self, troubles: TimeoutsAndLogMatches) -> None:
         self._troubles = troubles
         self._workers: list[_Worker] = []
 
@@ -150,9 +150,9 @@ def _work(open_session: Callable[[], Session], connection: "Connection[Any, Any]
                     "That was a further backend for --jobs. If only one can run at a time, leave that out."
                 )
                 answer = error if runner else BackendError(f"{error} {advice}", error.log)
-            connection.send((answer, runner.troubles if runner else Troubles()))
+            connection.send((answer, runner.troubles if runner else TimeoutsAndLogMatches()))
             if runner:
-                runner.troubles = Troubles()
+                runner.troubles = TimeoutsAndLogMatches()
 
 
 def _reduce_breakdown(error: BreakdownError) -> tuple[Any, ...]:

@@ -14,8 +14,8 @@ from tickspec import __version__
 from tickspec.check.report import BackendInfo, Report
 from tickspec.reports.html import markup
 from tickspec.reports.html.report_outline import findings_of, shown_results
-from tickspec.reports.html.sources import SOURCES
 from tickspec.reports.html.spec_outline import chapters, eight_steps
+from tickspec.reports.html.specified_packages import SOURCES
 from tickspec.reports.terminal.rules import argument_lines
 from tickspec.reports.wording import findings, matrix, rule_status, verdict
 from tickspec.reports.wording.side_by_side import failing_step, reproduction, side_by_side

@@ -7,7 +7,7 @@ from tickspec.reports.wording.rule_status import ShownStatus, is_declared, statu
 
 
 @dataclass(frozen=True)
-class Finding:
+class FailureSection:
     anchor: str
     failure: Failure
     status: ShownStatus
@@ -15,9 +15,9 @@ class Finding:
 
 @dataclass(frozen=True)
 class Findings:
-    leading: list[Finding]
+    leading: list[FailureSection]
     """Shown first, and open."""
-    folded: dict[str, list[Finding]]
+    folded: dict[str, list[FailureSection]]
     """The rest, by heading."""
     anchors: dict[str, str]
     """The anchor of each rule's first finding."""
@@ -26,7 +26,7 @@ class Findings:
 def findings_of(report: Report) -> Findings:
     """Failures lead, unless another explains them. Where nothing failed, advisories do."""
     found = [
-        Finding(f"failure-{number}", failure, status_of_failure(failure, report))
+        FailureSection(f"failure-{number}", failure, status_of_failure(failure, report))
         for number, failure in enumerate(report.failures, 1)
     ]
     failed = [each for each in found if each.status == "failed"]

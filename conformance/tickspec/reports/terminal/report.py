@@ -17,7 +17,7 @@ from tickspec.reports.wording.rule_status import (
     failures_that_are,
     is_declared,
     is_selected,
-    owed,
+    required_but_unchecked,
     status_of,
 )
 from tickspec.reports.wording.text import counted, one_line
@@ -128,6 +128,6 @@ def _next_steps(report: Report) -> list[tuple[str, str]]:
         steps.append(("Save the scenario, and run it alone", "tickspec replay FILE.feature YOUR-BACKEND"))
     if failed:
         steps.append(("See each request and reply, by adding to your options", "--wire wire.log"))
-    if not first and (missing := owed(report)):
+    if not first and (missing := required_but_unchecked(report)):
         steps.append(("See what the first unchecked rule needs", f"tickspec explain {missing[0].id}"))
     return steps

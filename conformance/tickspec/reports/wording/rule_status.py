@@ -18,7 +18,7 @@ STATUSES: tuple[ShownStatus, ...] = (
 
 
 def status_of(result: RuleResult, report: Report) -> ShownStatus:
-    """`failed` and `stale` fail the run. So does any rule that is `owed`."""
+    """`failed` and `stale` fail the run. So does any rule that is `required_but_unchecked`."""
     match result.status:
         case "passed":
             return "stale" if result.id in report.stale else "passed"
@@ -79,7 +79,7 @@ def is_declared(rule: str, report: Report) -> bool:
     return system_of(rule) in report.backend.capabilities
 
 
-def owed(report: Report) -> list[RuleResult]:
+def required_but_unchecked(report: Report) -> list[RuleResult]:
     """The rules that fail the run under `--require-all`, since they were not checked, or only in part."""
     results = [*unchecked_musts(report), *partly_checked_musts(report)] if _requires_all(report) else []
     return [each for each in results if is_selected(each, report)]

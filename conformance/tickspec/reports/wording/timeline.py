@@ -12,7 +12,7 @@ _MOST_CALLS = 12
 
 
 @dataclass(frozen=True)
-class Entry:
+class TimelineEntry:
     command: str
     outcome: list[str]
     is_failing: bool
@@ -23,7 +23,7 @@ class Frame:
     """A tick, and the commands that follow it before the next."""
 
     title: str
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[TimelineEntry] = field(default_factory=list)
 
 
 def frame_titles(failure: Failure) -> list[str]:
@@ -41,7 +41,9 @@ def timeline(failure: Failure) -> list[Frame]:
             # A new function that does nothing needs no entry: the command that registers it names it.
             if command.keys() == {"op", "hook"} and at < failure.at:
                 continue
-        frames[-1].entries.append(Entry(describe_command(command), _outcome(failure, at), at == failure.at))
+        frames[-1].entries.append(
+            TimelineEntry(describe_command(command), _outcome(failure, at), at == failure.at)
+        )
     return [frame for frame in frames if frame.entries]
 
 

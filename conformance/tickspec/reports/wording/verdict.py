@@ -8,8 +8,8 @@ from tickspec.reports.wording.rule_status import (
     by_reason,
     conforms_in_part,
     forbidden_gaps,
-    owed,
     partly_checked_musts,
+    required_but_unchecked,
     tally,
     unchecked_musts,
 )
@@ -98,7 +98,10 @@ def _rule_counts(report: Report) -> str:
     if counts["stale"]:
         parts.append(f"{counts['stale']} stale")
     if report.backend.capabilities:
-        unchecked, is_forbidden = unchecked_musts(report), owed(report) or forbidden_gaps(report)
+        unchecked, is_forbidden = (
+            unchecked_musts(report),
+            required_but_unchecked(report) or forbidden_gaps(report),
+        )
         why = _reasons if is_forbidden or conforms_in_part(report) else lambda results: ""
         if unchecked:
             parts.append(f"{counted(len(unchecked), 'MUST rule')} not checked{why(unchecked)}")

@@ -1,4 +1,4 @@
-"""The data of the sound world states. Each `memo` is scratch space for a specimen."""
+"""The data of the sound world states. Each `memo` is scratch space for a planted backend."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

@@ -1,9 +1,9 @@
-"""The sound world states."""
+"""The baseline world states."""
 
 import json
 
-from tests.faults.sound.host import Host
-from tests.faults.sound.world import (
+from tests.faults.baseline.host import Host
+from tests.faults.baseline.world import (
     ALREADY_DEFINED,
     DEFAULT_REQUIRED,
     INPUT,
@@ -29,7 +29,7 @@ class States(Host):
         self.reset()
 
     def reset(self):
-        # Clearing brings back the class attributes that specimens use as initial values.
+        # Clearing brings back the class attributes that planted backends use as initial values.
         vars(self).clear()
         self.tokens, self.callbacks, self.worlds, self.memo = {}, {}, [], {}
         self.serving = None

@@ -1,6 +1,6 @@
 """The entities and the schedule under the sound world states."""
 
-from tests.faults.sound.world import DuplicateComponentError, System, World
+from tests.faults.baseline.world import DuplicateComponentError, System, World
 from tickspec.adapter import StateCalls
 
 

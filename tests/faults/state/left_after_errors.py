@@ -1,8 +1,8 @@
 """Faults in what a refused call or a callback's error leaves behind."""
 
+from tests.faults.baseline.states import States
+from tests.faults.baseline.world import DuplicateComponentError, Slot, StateError
 from tests.faults.registry import conjunction
-from tests.faults.sound.states import States
-from tests.faults.sound.world import DuplicateComponentError, Slot, StateError
 
 
 @conjunction("define.duplicate-name", "error.invalid-variant")

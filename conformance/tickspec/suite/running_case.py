@@ -20,20 +20,20 @@ from tickspec.spec.document import ASPECTS, Aspect, PlannedCommand, Step
 from tickspec.spec.printing import scenario_as_gherkin
 from tickspec.spec.steps.kinds import step_kind
 from tickspec.spec.steps.text import StepError
-from tickspec.suite.progress import Progress
+from tickspec.suite.progress import ScenarioPosition
 from tickspec.suite.verdicts import end_test, kit_errors_explained, skip_unless_supported
 
 # Small enough that the timeout means the same for a step of many frames as for any other.
 _COMMANDS_A_REQUEST = 250
 
 
-class LiveCase:
+class RunningCase:
     """The fixture `tickspec_case`. It compiles steps as `tickspec check` does, and has the same judge.
 
     A fact or a claim is judged at once. That an action succeeds is judged when no claim can follow it.
     """
 
-    def __init__(self, session: Session, options: Options, progress: Progress) -> None:
+    def __init__(self, session: Session, options: Options, progress: ScenarioPosition) -> None:
         self._session, self._options, self._progress = session, options, progress
         self._compiler = StepCompiler()
         self._plan = self._compiler.plan

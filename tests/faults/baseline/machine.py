@@ -1,12 +1,12 @@
-"""The sound FSM."""
+"""The baseline FSM."""
 
 from dataclasses import dataclass, field
 
-from tests.faults.sound.world import Registration
+from tests.faults.baseline.world import Registration
 from tickspec.adapter import FsmCalls
 
 FUEL = 10_000
-"""Transitions in one machine's life. A specimen can turn a finite chain of `go`s into an endless one."""
+"""Transitions in one machine's life. A planted backend can turn a finite chain of `go`s into an endless one."""
 
 
 @dataclass
