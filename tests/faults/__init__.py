@@ -1,6 +1,6 @@
 """Implementations that are wrong on purpose, and odd ones that are right: the measure of the kit.
 
-They are written from the rules alone. Each is a subclass of the baseline implementation that overrides a method or two.
+They are written from the rules alone. Each is a subclass of the baseline, and overrides a method or two.
 """
 
 from tests.faults import fsm, independent, state, variants

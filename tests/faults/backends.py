@@ -1,4 +1,4 @@
-"""Every planted backend as a backend: `tickspec check tests.faults.backends:NAME`."""
+"""Every fault and variant as a backend: `tickspec check tests.faults.backends:NAME`."""
 
 from tests.faults import FAULTS, VARIANTS
 

@@ -10,8 +10,8 @@ def rules_at(level):
     return {rule.id for rule in load_rules().values() if rule.level == level}
 
 
-def broken_by(planted backends):
-    return {rule for each in planted backends.values() for rule in each.breaks}
+def broken_by(catalogue):
+    return {rule for each in catalogue.values() for rule in each.breaks}
 
 
 def test_there_are_enough_of_each_kind():
@@ -40,7 +40,7 @@ def test_one_variant_breaks_every_should_rule():
     assert set(VARIANTS["BreaksEveryAdvisory"].breaks) == rules_at("SHOULD")
 
 
-def test_every_planted_is_described_and_loads_by_its_name():
+def test_every_planted_backend_is_described_and_loads_by_its_name():
     for name, planted in (FAULTS | VARIANTS).items():
         [greeting] = getattr(backends, name)().run([{"op": "hello"}])
         assert greeting["value"]["name"] == name

@@ -24,7 +24,7 @@ from tickspec.systematic.enumeration import Depth, Enumeration
 from tickspec.systems import ALL_SITUATIONS, SYSTEMS
 
 EVERYTHING = AllowedBehaviour(situations=ALL_SITUATIONS)
-NO_FIXED_CASES = {"names": 0, "definitions": 0, "schedules": 0, "sizes": 0}
+NO_FIXED_CASES = {"names": 0, "definitions": 0, "busy frames": 0, "schedules": 0, "sizes": 0}
 
 pytestmark = pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)
 

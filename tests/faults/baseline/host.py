@@ -1,4 +1,4 @@
-"""The entities and the schedule under the sound world states."""
+"""The entities and the schedule under the baseline world states."""
 
 from tests.faults.baseline.world import DuplicateComponentError, System, World
 from tickspec.adapter import StateCalls

@@ -6,7 +6,7 @@ from tests.faults.baseline.world import Registration
 from tickspec.adapter import FsmCalls
 
 FUEL = 10_000
-"""Transitions in one machine's life. A planted backend can turn a finite chain of `go`s into an endless one."""
+"""Transitions in one machine's life. A fault can turn a finite chain of `go`s into an endless one."""
 
 
 @dataclass

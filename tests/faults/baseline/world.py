@@ -1,4 +1,4 @@
-"""The data of the sound world states. Each `memo` is scratch space for a planted backend."""
+"""The data of the baseline world states. Each `memo` is scratch space for a planted backend."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

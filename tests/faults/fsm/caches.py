@@ -51,13 +51,13 @@ class BounceBackKeepsTime(Machine):
 class DtCarriedPastUnknownReturn(Machine):
     """The `dt` for the hook is cleared as an update ends, so after an unknown name the next gets both."""
 
-    required_but_unchecked = 0
+    owed = 0
 
     def tick(self, context, dt):
-        dt, self.required_but_unchecked = dt + self.required_but_unchecked, 0
+        dt, self.owed = dt + self.owed, 0
         target = super().tick(context, dt)
         if target is not None and not self.knows(target):
-            self.required_but_unchecked = dt
+            self.owed = dt
         return target
 
 

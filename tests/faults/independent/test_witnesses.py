@@ -1,4 +1,4 @@
-"""Each fault differs from the baseline on its witness, and no planted differs in ordinary play."""
+"""Each fault differs from the baseline on its witness, and none differs in ordinary play."""
 
 import pytest
 
@@ -45,6 +45,6 @@ def test_fault_differs_on_its_witness(name):
 
 
 @pytest.mark.parametrize("name", [*WITNESSES, *OWN_VARIANTS])
-def test_planted_agrees_in_ordinary_play(name):
+def test_a_planted_backend_agrees_in_ordinary_play(name):
     commands = witnesses_state.PLAIN + witnesses_fsm.PLAIN
     assert outcomes((FAULTS | VARIANTS)[name], commands) == outcomes(BASELINE, commands)

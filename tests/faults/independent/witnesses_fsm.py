@@ -84,4 +84,4 @@ PLAIN = script(
     go("b"),
     read(),
 )
-"""Ordinary play, on which no planted differs."""
+"""Ordinary play, on which no planted backend differs."""

@@ -192,4 +192,4 @@ PLAIN = script(
     move("a", force=True),
     frame(),
 )
-"""Ordinary play, on which no planted differs."""
+"""Ordinary play, on which no planted backend differs."""

@@ -236,14 +236,14 @@ class SkippedEntryResumed(States):
     """After an exit callback's error, the next frame runs the entry that was skipped."""
 
     def effects(self, slot, old, new):
-        slot.memo["required_but_unchecked"] = True
+        slot.memo["owed"] = True
         self.cross(slot, old, "exit")
         slot.memo.clear()
         self.cross(slot, new, "enter")
 
     def stay(self, slot):
         super().stay(slot)
-        if slot.memo.pop("required_but_unchecked", False):
+        if slot.memo.pop("owed", False):
             self.cross(slot, slot.current, "enter")
 
 
