@@ -24,7 +24,7 @@ from tickspec.systematic.enumeration import Depth, Enumeration
 from tickspec.systems import ALL_SITUATIONS, SYSTEMS
 
 EVERYTHING = AllowedBehaviour(situations=ALL_SITUATIONS)
-NO_FIXED_CASES = {"names": 0, "definitions": 0, "busy frames": 0, "schedules": 0, "sizes": 0}
+NO_FIXED_CASES = {"names": 0, "definitions": 0, "busy frames": 0, "schedules": 0, "counters": 0, "sizes": 0}
 
 pytestmark = pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)
 
@@ -159,7 +159,7 @@ def test_every_command_that_only_reads_is_in_the_probe(system):
 def test_an_event_is_repeated_as_often_as_is_claimed(system):
     recorder = Recorder(system.alphabet)
     cases = Enumeration(system.model, recorder.alphabet, EVERYTHING, Depth((0,), 6, 300, NO_FIXED_CASES))
-    for builder in cases_of(cases, "wear").values():
+    for builder in cases_of(cases, "repetitions").values():
         order = map(id, performed(builder.commands))
         assert sum(all(id(each) in order for each in asked) for _, asked in recorder.asked[builder]) == 300
 
@@ -175,7 +175,7 @@ def test_each_size_goes_up_to_its_limit(system, size):
 
 
 @pytest.mark.slow
-def test_wear_is_caught_without_a_seed(system):
+def test_a_fault_that_needs_many_repeats_is_caught_without_a_seed(system):
     name = {"fsm": "ChainGuardNeverReset", "state": "DepthCounterLeaksOnError"}[system.name]
     [found] = first_failures(name, ["systematic"], "quick", [0])
     assert found.startswith("systematic")

@@ -18,7 +18,10 @@ _DEPTHS: dict[Effort, Depth] = {
     "thorough": Depth((_ALL, 80, 16), repeated=100, repeats=300),
 }
 _ISOLATED_DEPTHS: dict[Effort, Depth] = {
-    "quick": Depth((30,), fixed={"names": 0, "definitions": 0, "busy frames": 0, "schedules": 0, "sizes": 0}),
+    "quick": Depth(
+        (30,),
+        fixed={"names": 0, "definitions": 0, "busy frames": 0, "schedules": 0, "sizes": 0, "counters": 0},
+    ),
     "normal": Depth((100,), fixed={"definitions": 0, "schedules": 0}),
     "thorough": Depth((_ALL, 20), repeated=20, repeats=300),
 }

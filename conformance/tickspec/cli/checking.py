@@ -25,7 +25,7 @@ def _choice(*names: str) -> click.Choice[str]:
 @click.option(
     "--effort",
     type=_choice("quick", "normal", "thorough"),
-    help="Each is ten times the last.  [default: normal]",
+    help="How many cases are tried.  [default: normal]",
 )
 @click.option("--strict", is_flag=True, help="Fail on a broken SHOULD too.")
 @click.option("--expect", type=FILE, metavar="FILE", help="The failures that are known, and do not count.")

@@ -36,7 +36,7 @@ class Group(NamedTuple):
     size: int
     """In cases."""
     promised: int
-    """How many combinations its cases are to hold. A fixed case, or one of wear, counts as one."""
+    """How many combinations its cases are to hold. A fixed case, or a repetition, counts as one."""
     build: Callable[[int, GeneratorConfig], EnumeratedCase[Model]]
 
 
@@ -55,12 +55,12 @@ class Enumeration(Generic[C]):
         plain = GeneratorConfig(replace(config.allowed, situations=frozenset()))
         self._in_situations = {event for event in self.events if not self._is_possible(plain, event)}
         repeated = len(self.events[: depth.repeated])
-        wear = f"{repeated:,} events {depth.repeats} times over"
+        often = f"{repeated:,} events {depth.repeats} times over"
         groups = [
             self._combinations(alphabet.events[:singly], 1),
             *(self._combinations(self.events[:most], length) for length, most in enumerate(together, 2)),
             *(_fixed(kind, cases[: depth.fixed.get(kind)]) for kind, cases in alphabet.fixed.items()),
-            Group("wear", wear, repeated, repeated, partial(self._repeat, depth.repeats)),
+            Group("repetitions", often, repeated, repeated, partial(self._repeat, depth.repeats)),
         ]
         self.groups = [group for group in groups if group.size]
 

@@ -1,6 +1,7 @@
 """Faults of the gameplay FSM."""
 
 from tests.faults.fsm import (
+    after_many_calls,
     building,
     caches,
     contexts,
@@ -12,10 +13,10 @@ from tests.faults.fsm import (
     tables,
     transitions,
     updates,
-    wear,
 )
 
 __all__ = [
+    "after_many_calls",
     "building",
     "caches",
     "contexts",
@@ -27,5 +28,4 @@ __all__ = [
     "tables",
     "transitions",
     "updates",
-    "wear",
 ]

@@ -6,5 +6,10 @@ from tickspec.systematic.fsm import events, fixed
 ALPHABET = Alphabet(
     events.open_case,
     events.EVENTS,
-    {"names": fixed.NAMES, "definitions": fixed.DEFINITIONS, "sizes": fixed.SIZES},
+    {
+        "names": fixed.NAMES,
+        "definitions": fixed.DEFINITIONS,
+        "sizes": fixed.SIZES,
+        "counters": fixed.COUNTERS,
+    },
 )

@@ -238,8 +238,8 @@ SIZES: list[FixedCase] = [
     partial(many_guards, True),
     partial(many_updates, True),
     partial(many_states, True),
-    transitions_a_wrapping_count_apart,
 ]
+COUNTERS: list[FixedCase] = [transitions_a_wrapping_count_apart]
 NAMES: list[FixedCase] = [
     names_near_a_state,
     *(partial(similar_names, family) for family in names.FAMILIES),

@@ -11,5 +11,6 @@ ALPHABET = Alphabet(
         "busy frames": one_frame.CASES,
         "schedules": fixed.SCHEDULES,
         "sizes": fixed.SIZES,
+        "counters": fixed.COUNTERS,
     },
 )

@@ -303,12 +303,14 @@ SIZES: list[FixedCase] = [
     many_idle_frames,
     partial(many_tokens_and_variants, 12, 12),
     many_transitions,
-    growth_under_requests,
-    transitions_a_wrapping_count_apart,
-    ids_used_a_wrapping_count_of_times,
     partial(many_callbacks, "exit"),
     partial(many_entities, "enter"),
     *(partial(many_tokens_and_variants, *size) for size in ((1, 300), (3, 37), (37, 3))),
+]
+COUNTERS: list[FixedCase] = [
+    growth_under_requests,
+    transitions_a_wrapping_count_apart,
+    ids_used_a_wrapping_count_of_times,
 ]
 SCHEDULES: list[FixedCase] = [
     partial(anchors_with_constraints, order, side)

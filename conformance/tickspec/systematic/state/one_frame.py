@@ -38,26 +38,26 @@ def some_of_four_release_themselves(config: GeneratorConfig) -> StateCase:
 
 
 def two_requests_from_one_transition(config: GeneratorConfig) -> StateCase:
-    """Each pair of requests for the running token: from one callback, and from one on each edge."""
+    """Each pair of requests for the running token, forced or not: from one callback, or one on each edge."""
     case = _open(config, tokens=1, variants=3)
     [token] = case.tokens
     hooks = {edge: case.script(f"on {edge}") for edge in EDGES}
     for variant, edge in product(case.variants[token], EDGES):
         case.subscribe(Transition(case.world, token, variant, variant), edge, hooks[edge])
     requests = list(product(range(len(case.variants[token])), (False, True)))
-    for pair, together in product(product(requests, repeat=2), (True, False)):
+    for pair, together, forced in product(product(requests, repeat=2), (True, False), (False, True)):
         step = _onwards(case, token)
         variants = list(dict.fromkeys([step.old, step.new, *case.variants[token]]))
         first, second = ((variants[index], force) for index, force in pair)
-        if second == (step.new, False):
+        if second == (step.new, forced):
             # That is the situation of pipeline.chained-same, after which less would be judged.
             continue
         made = [step.request(variant, force=force) for variant, force in (first, second)]
         case.script(hooks["exit"], [] if together else made[:1], once=True)
         case.script(hooks["enter"], made if together else made[1:], once=True)
-        case.perform(step)
-        case.send(case.frame())
-        case.read_everything()
+        for command in (step.request(force=forced), case.frame(), case.frame()):
+            case.send(command)
+        case.send({"op": "previous", "world": case.world, "state": token})
     return case
 
 
