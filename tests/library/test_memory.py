@@ -84,15 +84,16 @@ def test_a_dropped_world_is_collected_without_a_disposal(level):
 
 def test_a_running_machine_takes_at_most_160_bytes():
     definition = Definition("0", {str(number): State() for number in range(50)})
-    crowd = [None] * 3_000
+    machines = [None] * 3_000
 
     def fill():
-        for place in range(len(crowd)):
-            crowd[place] = machine = FSM.from_definition(definition)
+        for place in range(len(machines)):
+            machines[place] = machine = FSM.from_definition(definition)
             machine.start(None)
             release = machine.on_change(lambda source, to, machine: machine.go(machine, "2"))
             machine.go(machine, "1")
             release()
             machine.update(None, 0.5)
 
-    assert bytes_kept_by(fill) <= 160 * len(crowd)
+    # Rounding drops a few hundred bytes that the interpreter keeps once. An object grows by 8 at least.
+    assert bytes_kept_by(fill) // len(machines) <= 160

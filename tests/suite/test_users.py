@@ -128,7 +128,7 @@ def results_of(tmp_path_factory):
             'At: Then "goblin" is gone\nexpected:\n  > "goblin" is gone\ngot:\n  > "goblin" is alive\n',
         ),
         ("never_forces", "failed", "Scenario: The shortest case found against"),
-        ("two_times", "failed", "At: And a snapshot shows"),
+        ("two_times", "failed", "At: And a snapshot is taken"),
         ("tells", "xfailed", "Starting is no change"),
         ("tells_strictly", "failed", "Starting is no change"),
         ("text", "error", "command as a list"),

@@ -5,7 +5,7 @@ from tests.faults.baseline.world import Registration
 from tests.faults.registry import conjunction
 
 
-@conjunction("fsm.on-change", "fsm.run-to-completion")
+@conjunction("fsm.on-change")
 class ListenersAreToldWhereNestedGoEnded(Machine):
     """A `go` from `enter` runs at once, and the outer transition is then reported with that `go`'s target."""
 
