@@ -30,7 +30,7 @@ def test_something_else():
 """
 PROFILE = """
 from hypothesis import settings
-settings.register_profile("brief", max_examples=3, stateful_step_count=6)
+settings.register_profile("brief", settings.get_profile("default"), max_examples=3, stateful_step_count=6)
 """
 
 
@@ -38,8 +38,6 @@ def run_pytest(folder, *arguments):
     """Gives the output, and the commands of each example."""
     (folder / "cases.txt").write_text("")
     environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[2])}
-    # Hypothesis turns its database off on a CI machine.
-    environment.pop("CI", None)
     command = [sys.executable, "-m", "pytest", "-m", "hypothesis", "--tb=short", *arguments]
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=False)
     return done.stdout, (folder / "cases.txt").read_text().splitlines()
@@ -61,13 +59,16 @@ def test_profiles_seeds_and_statistics_have_their_effect(tmp_path):
 def test_a_failure_is_shrunk_to_a_few_calls_that_can_be_pasted_and_is_remembered(tmp_path):
     module = MODULE.format(machine="WorldStateMachine", backend='FAULTS["FlipAfterExit"].backend')
     (tmp_path / "test_port.py").write_text(module)
-    output, cases = run_pytest(tmp_path)
+    # On a CI machine, Hypothesis would choose a profile without a database.
+    output, cases = run_pytest(tmp_path, "--hypothesis-profile=default")
     assert "RuleViolation: pipeline.flip (MUST)" in output
     program = re.findall(r"^E\s+(.*\bstate(?:\.\w+| = MyPort)\((?s:.*?)\))$", output, re.MULTILINE)
     assert 4 <= len(program) <= 15
 
-    _, from_the_database = run_pytest(tmp_path)
+    _, from_the_database = run_pytest(tmp_path, "--hypothesis-profile=default")
+    assert any(path.is_file() for path in (tmp_path / ".hypothesis/examples").rglob("*"))
     assert from_the_database[0] == cases[-1]
+    assert len(from_the_database) < len(cases)
 
     pasted = "\n".join(program).replace("\nE ", "\n")
     (tmp_path / "pasted.py").write_text(f"from tickspec.stateful.arguments import *\n{module}\n{pasted}")

@@ -159,7 +159,7 @@ def test_what_a_backend_cannot_do_is_skipped_with_the_reason(results_of, name, r
 def test_the_machines_are_hypothesis_tests_that_name_the_broken_rule(tmp_path):
     more = """
 from hypothesis import Phase, settings
-settings.register_profile("brief", max_examples=3, phases=[Phase.generate], database=None)
+settings.register_profile("brief", max_examples=3, phases=[Phase.generate], database=None, derandomize=False)
 settings.load_profile("brief")
 
 pytestmark = pytest.mark.parametrize("unused", ["a"])

@@ -113,8 +113,8 @@ class Enumeration(Generic[C]):
     def _combine(self, events: Sequence[Event[C]], length: int, index: int, config: GeneratorConfig) -> C:
         """A situation lasts to the end of a case, so the combinations that need one come last."""
         size, first = len(events), index * COMBINATIONS_A_CASE
-        case = self._alphabet.open_case(config)
-        case.model.allowed = replace(config.allowed, situations=frozenset())
+        outside_situations = replace(config.allowed, situations=frozenset())
+        case = self._alphabet.open_case(replace(config, allowed=outside_situations))
         numbers, refused = range(first, min(first + COMBINATIONS_A_CASE, size**length)), []
         for number in numbers:
             combination = [events[number // size**power % size] for power in reversed(range(length))]
