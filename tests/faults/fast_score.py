@@ -49,7 +49,7 @@ def generate(system, config, effort, seed):
         yield "seeded", builder
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=64)
 def _kept(name, config, effort, seed):
     return tee(generate(SYSTEMS[name], config, effort, seed), 1)[0]
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from tests.kit.backends import with_two_rare_faults
 from tests.running import tickspec
 from tests.verdicts.simulated import Simulated, check, crash, machines
+from tickspec.backends import case_runner
 from tickspec.backends.in_process import InProcessSession
 from tickspec.check.report import Options
 from tickspec.check.run import run_check
@@ -35,6 +36,15 @@ def test_the_length_of_a_block_changes_nothing(monkeypatch):
     monkeypatch.setitem(sources._BLOCK_LENGTHS, "seeded", 3)
     assert timeless(check(with_two_rare_faults, only="seeded", rule=("fsm",))) == timeless(usual)
     assert usual.failures
+
+
+def test_a_long_check_replaces_the_backend_now_and_then(monkeypatch):
+    monkeypatch.setattr(Simulated, "can_start_process", True)
+    usual, renewed = Simulated(), Simulated()
+    report = check(usual, only="seeded", rule=("fsm",))
+    monkeypatch.setattr(case_runner, "_CASES_A_PROCESS", 5)
+    assert timeless(check(renewed, only="seeded", rule=("fsm",))) == timeless(report)
+    assert usual.starts == 1 < renewed.starts
 
 
 def crashes_on_is():

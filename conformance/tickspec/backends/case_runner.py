@@ -16,6 +16,8 @@ _MOST_IN_A_ROW = 3
 _MOST_HANGS = 6
 _CONFIRMATIONS = 3
 _SHORT_CASE = 60
+# More than a default check has. Node cannot unload the modules that each `reset` imports anew.
+_CASES_A_PROCESS = 1200
 
 _ADVICE: dict[Mishap, str] = {
     "crash": "The backend crashed, but not when the same commands were run again, so no rule is to blame. "
@@ -85,7 +87,7 @@ class CaseRunner:
         self.commands_judged = 0
         self.breakdowns = 0
         """Of the cases that count."""
-        self._hangs = self._in_a_row = 0
+        self._hangs = self._in_a_row = self._cases_in_process = 0
         self._has_hung = False
         self._sends_singly = self.isolated
         self._slow_length: int | None = None
@@ -125,6 +127,10 @@ class CaseRunner:
 
     def attempt_together(self, cases: Sequence[Commands]) -> list[Attempt]:
         """In as few requests as can be. The list ends early at a case that breaks down."""
+        self._cases_in_process += len(cases)
+        if self._cases_in_process > _CASES_A_PROCESS and self.session.can_start_process:
+            self.session.restart()
+            self._cases_in_process = len(cases)
         if self._sends_singly or len(cases) < 2:
             return self._attempt_singly(cases)
         first = self._send_together(cases)

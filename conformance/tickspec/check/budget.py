@@ -11,7 +11,7 @@ from tickspec.systems import SystemDescription
 
 _ALL = 10_000
 _TENTHS: dict[Effort, int] = {"quick": 1, "normal": 10, "thorough": 100}
-_HYPOTHESIS_CASES: dict[Effort, int] = {"quick": 2, "normal": 4, "thorough": 100}
+_HYPOTHESIS_CASES: dict[Effort, int] = {"quick": 2, "normal": 4, "thorough": 40}
 _DEPTHS: dict[Effort, Depth] = {
     "quick": Depth((200, 8), repeated=16, repeats=20, fixed={"names": 22, "definitions": 2, "sizes": 5}),
     "normal": Depth((_ALL, 20), repeated=16, repeats=300),
