@@ -17,6 +17,8 @@ from tickstate.fsm import FSM, Definition, State
 
 
 def bytes_kept_by(work):
+    # A first run, since coverage keeps some kilobytes for code that it has not seen yet.
+    work()
     tracemalloc.start()
     try:
         work()
