@@ -1,7 +1,6 @@
 """What both machines share: a live backend, the model beside it, and the comparison of the two."""
 
 import atexit
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -48,11 +47,11 @@ class ConformanceMachine(RuleBasedStateMachine, Generic[M]):
 
     def __init__(self) -> None:
         super().__init__()
-        self._counts: Counter[str] = Counter()
         self._events: set[str] = set()
         with ExitStack() as stack:
             self.case = self.open_case(stack)
             self._closing = stack.pop_all()
+        self.new_name, self.script = self.case.builder.new_name, self.case.builder.script
         self._offered_situations = self.model.allowed.situations
         self.model.allowed = replace(self.model.allowed, situations=frozenset())
 
@@ -105,18 +104,6 @@ class ConformanceMachine(RuleBasedStateMachine, Generic[M]):
         """Send and compare what is queued."""
         if finding := self.case.run():
             self.handle(finding)
-
-    def new_name(self, kind: str) -> str:
-        self._counts[kind] += 1
-        return f"{kind} {self._counts[kind]}"
-
-    def script(
-        self, hook: str, do: Sequence[Command] = (), returns: object = None, once: bool = False
-    ) -> str:
-        """Make the function of this name, or change what it does."""
-        keys = {"do": list(do), "returns": returns, "once": once and bool(do or returns)}
-        self.queue("hook", hook=hook, **{key: value for key, value in keys.items() if value})
-        return hook
 
     # One example, from its backend to its verdict
 
