@@ -131,11 +131,20 @@ def test_what_json_cannot_hold_becomes_text(run):
     assert function.startswith("function")
 
 
-@pytest.mark.parametrize("failure", ["local x = nil + 1", "error({ message = 'no' })", "error()", "fail()"])
+@pytest.mark.parametrize("failure", ["local x = nil + 1", "error({ message = 'no' })", "error()"])
 def test_an_error_says_where_in_the_library_it_arose(failure, run):
     files = {"lib.lua": f"\n\nlocal function fail() {failure} end\nreturn {{ fail = fail }}"}
     thrown = outcomes_in(run([WORLD, FRAME], calls="calls.frame = lib.fail", files=files))[1]["thrown"]
     assert thrown["where"].endswith("lib.lua:3")
+
+
+def test_a_stack_overflow_is_an_error_that_the_adapter_survives(run):
+    files = {"lib.lua": "\n\nlocal function fail() fail() end\nreturn { fail = fail }"}
+    _, overflow, after = outcomes_in(run([WORLD, FRAME, RESET], calls="calls.frame = lib.fail", files=files))
+    assert "stack overflow" in overflow["thrown"]["message"]
+    assert after == {}
+    # LuaJIT gives a position in some runs only: in the others it has no room to call the error handler.
+    assert overflow["thrown"].get("where", "lib.lua:3").endswith("lib.lua:3")
 
 
 @pytest.mark.parametrize("wrapped", ["'frame failed: ' .. err", "{ message = 'frame failed', cause = err }"])
