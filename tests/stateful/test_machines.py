@@ -193,8 +193,8 @@ def test_the_reference_passes_every_rule_and_each_is_reached(system):
 def test_a_check_runs_no_more_examples_than_its_budget_though_hypothesis_abandons_some(seed):
     taken = []
     session, allowed = InProcessSession(reference), AllowedBehaviour()
-    ran = run_machine(SYSTEMS["state"], session, allowed, lambda *case: taken.append(case), 2, f"{seed} 0")
-    assert ran == len(taken) == 2
+    run_machine(SYSTEMS["state"], session, allowed, lambda *case: taken.append(case), 2, f"{seed} 0")
+    assert len(taken) == 2
 
 
 @pytest.mark.parametrize("rule", ["request.initial", "fsm.start"])

@@ -73,6 +73,17 @@ def test_any_number_of_jobs_gives_the_same_report(open_session, count):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("method", ["systematic", "seeded", "hypothesis"])
+def test_the_workers_run_the_cases_of_each_generated_phase(method):
+    first, idle = Simulated(), Simulated()
+    options = replace(OPTIONS, only=method)
+    report = run_check(first, options, jobs=Jobs(2, Simulated))
+    run_check(idle, replace(options, only="systematic"), jobs=Jobs(2, Simulated))
+    assert (report.verdict, getattr(report.totals, f"{method}_cases") > 0) == ("conforms", True)
+    assert first.requests == idle.requests < 10
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("worker", "problem"), [(crashes_once, "crashed"), (ends_its_process, "--jobs ended")]
 )

@@ -34,8 +34,8 @@ def run_machine(
     take: Callable[[CaseBuilder[Model], Attempt], None],
     cases: int,
     source: str,
-) -> int:
-    """Run up to `cases` examples, and stop after one that fails. Gives how many have run.
+) -> None:
+    """Run up to `cases` examples, and stop after one that fails.
 
     `take` gets each, and deals with a failure: the kit's shrinker is faster than Hypothesis's.
     """
@@ -73,7 +73,6 @@ def run_machine(
                 raise
             if errors:
                 raise errors[0] from None
-    return max(1, len(ran))
 
 
 @contextmanager

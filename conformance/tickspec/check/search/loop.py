@@ -8,13 +8,12 @@ from math import inf
 
 from tickspec.backends.case_runner import Attempt, CaseRunner
 from tickspec.backends.session import Session
-from tickspec.check.budget import budget_for
 from tickspec.check.probes import allowed_for, label_separators, probe_footprint
 from tickspec.check.report import Failure, Method, Options
 from tickspec.check.results import RunResults
 from tickspec.check.search.investigation import FailureHandler
 from tickspec.check.search.listed_rules import ListedRuleSearch
-from tickspec.check.search.sources import CaseResult, CaseSource, NumberedMethod, result_of
+from tickspec.check.search.sources import CaseResult, CaseSource, result_of
 from tickspec.check.search.workers import Jobs, ResultsFrom, running_cases
 from tickspec.diagnose.failure import Evidence
 from tickspec.diagnose.finding import Finding, examine
@@ -34,7 +33,6 @@ _MOST_BREAKDOWNS = 12
 # How often failures that look alike must shrink to a known one before the next is taken for that too.
 _SHRUNK_ALIKE = 2
 _TOLERATED_SHARE_OF_REPEATS = 0.1
-_HYPOTHESIS_BATCH = 20
 _WHY_LEFT_OUT = " Left out is what the rules leave open, and what this backend lacks or has failed."
 
 
@@ -49,7 +47,7 @@ def search_systems(
     if systems and runner.isolated:
         results.note("Without `reset` each case needs a new process, so far fewer cases were generated.")
         results.search_gaps.append("fewer cases without `reset`")
-    with running_cases(runner, None if only == "hypothesis" or results.has_enough else jobs) as results_from:
+    with running_cases(runner, None if results.has_enough else jobs) as results_from:
         searches = [Search(system, runner, results, results_from) for system in systems]
         for method in _methods(results.options):
             for place, search in enumerate(searches):
@@ -129,10 +127,7 @@ class Search:
 
     def run(self, method: Method, progress: Progress) -> None:
         try:
-            if method in ("systematic", "seeded"):
-                self._run_numbered(method, progress)
-            else:
-                self._run_hypothesis(progress)
+            self._run_cases(method, progress)
         finally:
             capabilities, rules = self._runner.greeting.capabilities, load_rules()
             self._results.checked |= {
@@ -156,7 +151,7 @@ class Search:
                 "a known failure that they cannot avoid."
             )
 
-    def _run_numbered(self, method: NumberedMethod, progress: Progress) -> None:
+    def _run_cases(self, method: Method, progress: Progress) -> None:
         if self._is_over:
             return
         options, runner = self._results.options, self._runner
@@ -193,26 +188,6 @@ class Search:
                 f"Covered of {source.system}: {source.enumeration.describe(left_out)}."
                 + (_WHY_LEFT_OUT if any(left_out.values()) else "")
             )
-
-    def _run_hypothesis(self, progress: Progress) -> None:
-        # Importing Hypothesis takes longer than many short runs do.
-        from tickspec.stateful.isolated_run import run_machine
-
-        def take(builder: CaseBuilder[Model], attempt: Attempt) -> None:
-            self._runner.note_log([builder.commands])
-            if attempt.breakdown:
-                attempt = self._runner.repeat(builder.commands, attempt.breakdown)
-            self._take(result_of(builder, attempt), "hypothesis")
-
-        # In batches, since Hypothesis remembers every case of a run, and the config may change.
-        options, done = self._results.options, 0
-        total = budget_for(self._system, options.effort, isolated=self._runner.isolated).hypothesis_cases
-        while not self._is_over and done < total:
-            progress(done, total)
-            cases = min(_HYPOTHESIS_BATCH, total - done)
-            self._runner.give_up_if_hopeless()
-            allowed, source = self._config.allowed, f"{options.seed} {done}"
-            done += run_machine(self._system, self._runner.session, allowed, take, cases, source)
 
     def _take(self, result: CaseResult, method: Method) -> None:
         """Count a case that has run, and deal with its failure."""

@@ -1,11 +1,11 @@
 """Numbered cases, which any process can make and run, a block at a time."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from tickspec.backends.case_runner import Attempt, CaseRunner
 from tickspec.check.budget import Budget, budget_for, systematic_cases
-from tickspec.check.report import Effort
+from tickspec.check.report import Effort, Method
 from tickspec.diagnose.finding import examine
 from tickspec.model.base import AllowedBehaviour, Model
 from tickspec.model.case_builder import CaseBuilder, GeneratorConfig
@@ -13,18 +13,16 @@ from tickspec.protocol import Command
 from tickspec.systematic.enumeration import Enumeration
 from tickspec.systems import SYSTEMS
 
-NumberedMethod = Literal["systematic", "seeded"]
-
-# Each makes about 1,500 commands.
-_BLOCK_LENGTHS: dict[NumberedMethod, int] = {"systematic": 5, "seeded": 16}
+# A few thousand commands each. Hypothesis remembers every example of a run, so it too runs in blocks.
+_BLOCK_LENGTHS: dict[Method, int] = {"systematic": 5, "seeded": 16, "hypothesis": 20}
 
 
 @dataclass(frozen=True)
 class CaseSource:
-    """A case depends on these and its number alone."""
+    """A case depends on these and its number alone, and one from Hypothesis on its block too."""
 
     system: str
-    method: NumberedMethod
+    method: Method
     declared: AllowedBehaviour
     """What the backend's greeting allows."""
     config: GeneratorConfig
@@ -42,7 +40,9 @@ class CaseSource:
         return systematic_cases(SYSTEMS[self.system], self.declared, self.effort, isolated=self.isolated)
 
     def __len__(self) -> int:
-        return len(self.enumeration) if self.method == "systematic" else self.budget.seeded_cases
+        if self.method == "systematic":
+            return len(self.enumeration)
+        return self.budget.seeded_cases if self.method == "seeded" else self.budget.hypothesis_cases
 
     def case(self, number: int) -> CaseBuilder[Model]:
         if self.method == "systematic":
@@ -50,7 +50,8 @@ class CaseSource:
         return SYSTEMS[self.system].seeded_case(self.config, self.seed, number)
 
     def blocks(self, start: int) -> list[range]:
-        length, end = 1 if self.isolated else _BLOCK_LENGTHS[self.method], len(self)
+        is_alone = self.isolated and self.method != "hypothesis"
+        length, end = 1 if is_alone else _BLOCK_LENGTHS[self.method], len(self)
         return [range(first, min(first + length, end)) for first in range(start, end, length)]
 
 
@@ -73,7 +74,9 @@ class CaseResult(NamedTuple):
 
 
 def run_block(source: CaseSource, numbers: range, runner: CaseRunner) -> list[CaseResult]:
-    """The list ends early at a case that breaks down."""
+    """The list ends early at a case that breaks down, or at an example from Hypothesis that fails."""
+    if source.method == "hypothesis":
+        return _run_examples(source, numbers, runner)
     builders = list(map(source.case, numbers))
     attempts = iter(runner.attempt_together([each.commands for each in builders if each.commands]))
     results = []
@@ -83,6 +86,24 @@ def run_block(source: CaseSource, numbers: range, runner: CaseRunner) -> list[Ca
         if attempt.breakdown:
             break
     return results
+
+
+def _run_examples(source: CaseSource, numbers: range, runner: CaseRunner) -> list[CaseResult]:
+    # Importing Hypothesis takes longer than many short runs do.
+    from tickspec.stateful.isolated_run import run_machine
+
+    results = []
+
+    def take(builder: CaseBuilder[Model], attempt: Attempt) -> None:
+        runner.note_log([builder.commands])
+        if attempt.breakdown:
+            attempt = runner.repeat(builder.commands, attempt.breakdown)
+        results.append(result_of(builder, attempt))
+
+    system, seed = SYSTEMS[source.system], f"{source.seed} {numbers.start}"
+    run_machine(system, runner.session, source.config.allowed, take, len(numbers), seed)
+    # The search must get on even where Hypothesis has made nothing.
+    return results or [CaseResult(work=0, commands=0)]
 
 
 def result_of(builder: CaseBuilder[Model], attempt: Attempt) -> CaseResult:

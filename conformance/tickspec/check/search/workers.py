@@ -20,7 +20,7 @@ from tickspec.check.search.sources import CaseResult, CaseSource, run_block
 from tickspec.errors import BackendError
 
 ResultsFrom = Callable[[CaseSource, int], Iterator[CaseResult]]
-"""The results of a source's cases from a number on. They may end early, after a case that breaks down."""
+"""The results of a source's cases from a number on. They may end early, as a block's may."""
 
 # One to work on, and one to start on without waiting for this process.
 _BLOCKS_A_WORKER = 2
