@@ -6,7 +6,7 @@ Feature: World states: their place in the frame
   the callbacks that they call.
 
   Left open: the order of systems that no constraint orders; two systems with one name; an ordering
-  cycle.
+  cycle; a constraint of a game's own system that names a system which is not there.
 
   @schedule.anchors @MUST @needs-state.schedule
   Rule: Transitions run after input and before transforms

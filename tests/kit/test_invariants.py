@@ -155,3 +155,19 @@ def test_a_reproduction_fails_on_its_backend_and_on_no_other_reading(name):
         for each in (fault.backend, backend, VARIANTS["NestedGoWithEarlyListeners"].backend)
     ]
     assert verdicts == ["fails", "conforms", "conforms"]
+
+
+def test_a_repeated_request_before_an_error_is_left_to_its_should():
+    commands = commands_of("""
+        Given a state "Level" with the variants "menu", "play"
+        And a callback "load" on entering "play" that requests "menu", then requests "play", then throws "no"
+        When "play" is requested
+        And a frame runs
+        Then it throws an error
+        When a frame runs
+        And "Level" is read
+    """)
+    builder = predict(SYSTEMS["state"].model, AllowedBehaviour(situations=ALL_SITUATIONS), commands)
+    outcomes = VARIANTS["EqualChainedRequestIgnored"].backend().run(commands)
+    finding = examine(builder, Attempt(outcomes), set())
+    assert (finding.breaks_a_must, finding.situations) == (False, {"pipeline.chained-same"})

@@ -70,6 +70,19 @@ class ReleaseRemovesFunctionEverywhere(States):
 
 
 @variant("pipeline.chained-same")
+class EqualChainedRequestIgnored(States):
+    """A callback's request that equals the one served is ignored, so an earlier one outlives an error too."""
+
+    def transit(self, slot, request):
+        slot.memo["served"] = request
+        super().transit(slot, request)
+
+    def store(self, slot, request):
+        if self.serving is not slot or request != slot.memo["served"]:
+            super().store(slot, request)
+
+
+@variant("pipeline.chained-same")
 class EqualChainedRequestWithdrawn(States):
     """Where the callbacks' last request equals the one served, their last different one is kept, if any."""
 

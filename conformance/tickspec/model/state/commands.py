@@ -224,7 +224,9 @@ class StateModel(FrameModel):
         self.claim = "request.deferred"
         self.note_rule(self.claim)
         slot.request, slot.replaced = (variant, bool(command.get("force"))), True
-        if not (running and running.token == token):
+        if running and running.token == token:
+            running.has_other_request |= slot.request != running.served
+        else:
             slot.why = "request.deferred"
         return {}
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tickspec.judge import SomeOf
 from tickspec.model.base import AllowedBehaviour, Model, ThrownError
 from tickspec.model.interference import interfere, is_passive, throws
-from tickspec.model.state.data import Key, Registration, Slot, World
+from tickspec.model.state.data import Key, Registration, Request, Slot, World
 from tickspec.model.state.schedule import INPUT, TRANSFORMS, TRANSITIONS, running_order
 from tickspec.protocol import Command, Outcome
 
@@ -16,6 +16,9 @@ class Transition:
     token: str
     keys: list[Key]
     """The edges whose callbacks are running or still to run."""
+    served: Request
+    has_other_request: bool = False
+    """Whether a callback has made a request for this token that differs from the one served."""
     calling: Registration | None = None
 
 
@@ -99,7 +102,7 @@ class FrameModel(Model):
             return False
         leaving, entering = (token, "exit", old), (token, "enter", new)
         self._note_transition(slot, leaving, entering, force)
-        self.transition = transition = Transition(world, token, [leaving, entering])
+        self.transition = transition = Transition(world, token, [leaving, entering], slot.request)
         # 3. The flip comes before any callback, and an error does not undo it.
         slot.previous, slot.current, slot.replaced = old, new, False
         # 4 and 5. The old variant's entities, then its callbacks.
@@ -187,6 +190,9 @@ class FrameModel(Model):
     def _note_error(self, world: World, token: str, later: list[str]) -> None:
         self.use_rule("throw.bubbles")
         self._frame_claim = "throw.bubbles"
+        running = self.transition
+        if running and running.has_other_request and world.slots[token].request == running.served:
+            self.situation("pipeline.chained-same")
         world.slots[token].why = "throw.no-rollback"
         for slot in (world.slots[name] for name in later):
             if slot.request is not None:
