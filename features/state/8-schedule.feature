@@ -6,7 +6,8 @@ Feature: World states: their place in the frame
   the callbacks that they call.
 
   Left open: the order of systems that no constraint orders; two systems with one name; an ordering
-  cycle; a constraint of a game's own system that names a system which is not there.
+  cycle; whether a frame runs at all where a game's system names a system that is not there. A check asks
+  that first. Where such a frame runs, the other constraints hold in it.
 
   @schedule.anchors @MUST @needs-state.schedule
   Rule: Transitions run after input and before transforms

@@ -9,6 +9,7 @@ import gc
 import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import count, tee
 from typing import get_args
@@ -17,16 +18,14 @@ from tests.faults import FAULTS, VARIANTS
 from tickspec.backends.case_runner import CaseRunner
 from tickspec.backends.in_process import InProcessSession
 from tickspec.check.budget import budget_for, systematic_cases
-from tickspec.check.probes import label_separators, probe_footprint
+from tickspec.check.probes import probe_footprint, probe_generator_config
 from tickspec.check.report import Effort, Options
 from tickspec.check.results import RunResults
 from tickspec.check.scenarios import compiled_scenarios
 from tickspec.diagnose.finding import examine
 from tickspec.judge import first_difference
-from tickspec.model.base import AllowedBehaviour
-from tickspec.model.case_builder import GeneratorConfig
 from tickspec.spec.catalogue import load_rules
-from tickspec.systems import ALL_SITUATIONS, SYSTEMS
+from tickspec.systems import SYSTEMS
 
 PHASES = ("scenarios", "systematic", "seeded")
 # The only SHOULD that the generators avoid once it has failed. Any other is only waived.
@@ -61,7 +60,7 @@ class Trial:
         self._runner, self._effort = CaseRunner(InProcessSession(planted.changed_backend)), effort
         results = RunResults(Options())
         probe_footprint(self._runner, results)
-        self._uncheckable, self._separators = results.uncheckable, label_separators(self._runner)
+        self._uncheckable, self._probed = results.uncheckable, probe_generator_config(self._runner)
         self.advisories = set()
 
     def scenarios(self):
@@ -82,13 +81,11 @@ class Trial:
     def generated(self, seed):
         greeting = self._runner.greeting
         avoided = frozenset(self._uncheckable | (self.advisories & AVOIDED))
-        allowed = AllowedBehaviour(
-            greeting.capabilities, avoided, ALL_SITUATIONS, greeting.lacks, greeting.limits
-        )
+        config = replace(self._probed, allowed=replace(self._probed.allowed, failed=avoided))
         for name, system in SYSTEMS.items():
             if name not in greeting.capabilities:
                 continue
-            cases = _kept(name, GeneratorConfig(allowed, self._separators), self._effort, seed).__copy__()
+            cases = _kept(name, config, self._effort, seed).__copy__()
             for number, (group, builder) in enumerate(cases):
                 if builder.commands and (rule := self._broken_must(system, builder)):
                     return f"{group}: {name} case {number}, {rule}"

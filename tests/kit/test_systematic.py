@@ -14,7 +14,7 @@ from tickspec.backends.case_runner import CaseRunner
 from tickspec.backends.in_process import InProcessSession
 from tickspec.backends.reference import backend
 from tickspec.check.budget import systematic_cases
-from tickspec.check.probes import label_separators
+from tickspec.check.probes import probe_generator_config
 from tickspec.check.report import Options
 from tickspec.check.run import run_check
 from tickspec.model.base import AllowedBehaviour
@@ -52,18 +52,24 @@ class Recorder:
     """An alphabet that notes which commands each event and each probe asks for."""
 
     def __init__(self, alphabet):
-        self._open_case, self.asked = alphabet.open_case, {}
-        events = [replace(event, happen=partial(self._happen, event)) for event in alphabet.events]
-        self.alphabet = replace(alphabet, open_case=self._open, events=events)
+        self.asked = {}
+        topics = {name: self._recording(topic) for name, topic in alphabet.topics.items()}
+        self.alphabet = replace(self._recording(alphabet), topics=topics)
 
-    def _open(self, config):
-        case = self._open_case(config)
+    def _recording(self, part):
+        events = [replace(event, happen=self._noting(event.name, event.happen)) for event in part.events]
+        return replace(part, open_case=partial(self._open, part.open_case), events=events)
+
+    def _open(self, open_case, config):
+        case = open_case(config)
         probe, self.asked[case.builder] = case.probe, []
         case.probe = partial(self._note, "probe", lambda case: probe(), case)
         return case
 
-    def _happen(self, event, case):
-        event.happen(case, action=partial(self._note, event.name, event.happen.keywords["action"]))
+    def _noting(self, name, happen):
+        if inner := happen.keywords.get("happen"):
+            return partial(happen, happen=self._noting(name, inner))
+        return partial(happen, action=partial(self._note, name, happen.keywords["action"]))
 
     def _note(self, name, action, case):
         start = len(case.builder.commands)
@@ -79,6 +85,17 @@ class Recorder:
             was_performed = all(id(each) in order for _, commands in steps for each in commands)
             if steps and was_performed and commands[0]["op"] in ONLY_READS:
                 yield tuple(name for name, _ in steps[:-1])
+
+    def runs_performed(self, builder, length):
+        """Those whose commands a backend performs in their order, with no other event between."""
+        order, names = list(map(id, performed(builder.commands))), []
+        for name, commands in self.asked[builder]:
+            rest = iter(order)
+            if was_performed := all(id(each) in rest for each in commands):
+                order = list(rest)
+            names.append(name if was_performed else None)
+        runs = (tuple(names[at : at + length]) for at in range(len(names) - length + 1))
+        return [run for run in runs if None not in run]
 
 
 @pytest.mark.parametrize(
@@ -111,6 +128,31 @@ def test_the_combinations_that_are_claimed_are_performed(system, combined):
     assert len(missing) <= len(seen) / 100
 
 
+@pytest.mark.parametrize("length", [2, pytest.param(3, marks=pytest.mark.slow)])
+def test_every_run_of_a_topic_is_performed(system, length):
+    recorder, topics = Recorder(system.alphabet), system.alphabet.topics
+    depth = Depth((0,), runs=dict.fromkeys(topics, length), fixed=NO_FIXED_CASES)
+    cases = Enumeration(system.model, recorder.alphabet, EVERYTHING, depth)
+    for name, topic in topics.items():
+        builders = cases_of(cases, f"runs on {name}").values()
+        seen = [run for builder in builders for run in recorder.runs_performed(builder, length)]
+        assert sorted(seen) == sorted(product([event.name for event in topic.events], repeat=length)), name
+        assert [builder.left_out for builder in builders] == [0] * len(builders)
+        assert f"{name} ({len(topic.events)})" in cases.describe({})
+
+
+def test_the_runs_that_a_failed_rule_keeps_out_are_counted(system):
+    name, rule = {"state": ("errors", "throw.bubbles"), "fsm": ("calls", "fsm.unknown-target")}[system.name]
+    recorder, allowed = Recorder(system.alphabet), replace(EVERYTHING, failed=frozenset({rule}))
+    cases = Enumeration(
+        system.model, recorder.alphabet, allowed, Depth((0,), runs={name: 2}, fixed=NO_FIXED_CASES)
+    )
+    builders = cases_of(cases, f"runs on {name}", allowed).values()
+    seen = [run for builder in builders for run in recorder.runs_performed(builder, 2)]
+    promised = len(system.alphabet.topics[name].events) ** 2
+    assert 0 < promised - sum(builder.left_out for builder in builders) <= len(seen) < promised
+
+
 @pytest.mark.slow
 def test_a_check_sends_those_very_cases_and_says_so(system):
     wire = io.BytesIO()
@@ -120,7 +162,7 @@ def test_a_check_sends_those_very_cases_and_says_so(system):
     report = run_check(InProcessSession(backend, wire), options)
 
     cases = systematic_cases(system, EVERYTHING, "quick", isolated=False)
-    config = GeneratorConfig(EVERYTHING, label_separators(CaseRunner(InProcessSession(backend))))
+    config = probe_generator_config(CaseRunner(InProcessSession(backend)))
     builders = [cases.build(number, config) for number in range(len(cases))]
     requests = map(msgspec.json.decode, wire.getvalue().splitlines()[::2])
     commands = (command for request in requests for command in request["commands"])

@@ -7,15 +7,22 @@ from typing import Any
 from tickspec.check.report import Effort
 from tickspec.model.base import AllowedBehaviour
 from tickspec.systematic.enumeration import Depth, Enumeration
-from tickspec.systems import SystemDescription
+from tickspec.systems import SYSTEMS, SystemDescription
 
 _ALL = 10_000
 _TENTHS: dict[Effort, int] = {"quick": 1, "normal": 10, "thorough": 100}
 _HYPOTHESIS_CASES: dict[Effort, int] = {"quick": 2, "normal": 4, "thorough": 40}
+_TOPICS = [topic for system in SYSTEMS.values() for topic in system.alphabet.topics]
 _DEPTHS: dict[Effort, Depth] = {
-    "quick": Depth((200, 8), repeated=16, repeats=20, fixed={"names": 22, "definitions": 2, "sizes": 5}),
-    "normal": Depth((_ALL, 20), repeated=16, repeats=300),
-    "thorough": Depth((_ALL, 80, 16), repeated=100, repeats=300),
+    "quick": Depth(
+        (200, 8),
+        repeated=16,
+        repeats=20,
+        runs=dict.fromkeys(_TOPICS, 2),
+        fixed={"names": 25, "definitions": 13, "sizes": 7},
+    ),
+    "normal": Depth((_ALL, 20), repeated=16, repeats=300, runs=dict.fromkeys(_TOPICS, 3)),
+    "thorough": Depth((_ALL, 80, 16), repeated=100, repeats=300, runs=dict.fromkeys(_TOPICS, 4)),
 }
 _ISOLATED_DEPTHS: dict[Effort, Depth] = {
     "quick": Depth(

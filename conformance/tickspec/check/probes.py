@@ -1,14 +1,16 @@
 """What can be asked of a backend, by its greeting and a few questions. Nothing here is judged."""
 
 from collections.abc import Sequence, Set
+from dataclasses import replace
 
-from tickspec.backends.case_runner import CaseRunner
+from tickspec.backends.case_runner import CaseRunner, TimeoutsAndLogMatches
 from tickspec.backends.session import Greeting
 from tickspec.check.results import RunResults
 from tickspec.judge import matches
 from tickspec.model.base import AllowedBehaviour, Model
-from tickspec.model.case_builder import CaseBuilder, predict
+from tickspec.model.case_builder import CaseBuilder, GeneratorConfig, predict
 from tickspec.model.names import separator_in
+from tickspec.model.state.schedule import INPUT, TRANSFORMS, TRANSITIONS
 from tickspec.protocol import Command
 from tickspec.protocol.needs import capabilities_needed, commands_used
 from tickspec.systems import ALL_SITUATIONS, SYSTEMS
@@ -52,7 +54,47 @@ def probe_footprint(runner: CaseRunner, results: RunResults) -> None:
         results.caveats["plugin.footprint"] = "the host gives none of the counts"
 
 
-def label_separators(runner: CaseRunner) -> tuple[str, ...]:
+def probe_generator_config(runner: CaseRunner) -> GeneratorConfig:
+    """With nothing failed yet."""
+    allowed = replace(allowed_for(runner.greeting), absent_systems=_allows_absent_systems(runner))
+    return GeneratorConfig(allowed, _label_separators(runner))
+
+
+def _allows_absent_systems(runner: CaseRunner) -> bool:
+    """A host may refuse a constraint on a system that is not there. Nothing here counts against it."""
+    if "state.schedule" not in runner.greeting.capabilities:
+        return False
+    commands: list[Command] = [
+        {"op": "world", "world": "w"},
+        {"op": "hook", "hook": "h"},
+        {
+            "op": "system",
+            "world": "w",
+            "system": "think",
+            "hook": "h",
+            "after": [INPUT],
+            "before": [TRANSITIONS],
+        },
+        {
+            "op": "system",
+            "world": "w",
+            "system": "draw",
+            "hook": "h",
+            "after": [TRANSITIONS],
+            "before": [TRANSFORMS],
+        },
+        {"op": "frame", "world": "w"},
+    ]
+    troubles, runner.troubles = runner.troubles, TimeoutsAndLogMatches()
+    try:
+        attempt = runner.attempt(commands)
+        both_run = matches({"trace": [{"hook": "h"}] * 2}, attempt.got(len(commands) - 1))
+        return both_run and not runner.troubles.log_matches
+    finally:
+        runner.troubles = troubles
+
+
+def _label_separators(runner: CaseRunner) -> tuple[str, ...]:
     if "state.labels" not in runner.greeting.capabilities:
         return ()
     token, variant = "Weather", "credits"

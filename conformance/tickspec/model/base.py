@@ -27,6 +27,8 @@ class AllowedBehaviour:
     """The commands that the backend has nothing for."""
     limits: Mapping[str, int] = field(default_factory=dict, hash=False)
     """The sizes that the backend declares, by the keys of `Model.LIMITS`."""
+    absent_systems: bool = False
+    """Whether its frames are known to run where a constraint names a system that is not there."""
 
 
 @dataclass(slots=True)

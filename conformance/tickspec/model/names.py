@@ -1,7 +1,9 @@
 """Plain names, and the hard ones that belong to the rules about text."""
 
 import re
+import string
 from collections.abc import Iterable
+from itertools import chain
 
 TOKENS = ("Level", "Mode", "Weather", "Zone", "Dialog", "Boss")
 VARIANTS = ("menu", "play", "pause", "over", "shop", "credits")
@@ -23,7 +25,7 @@ FAMILIES = (
     ("", " ", "0", "\t"),
     ("caf\u00e9", "cafe\u0301", "cafe", "caf\u00e8", "CAF\u00c9"),
     ("\u83dc\u5355", "\u6e38\u620f", "\U0001f3ae", "\U0001f3b2", "\u00df", "ss"),
-    ('say "hi"', "it's", "a|b", "a\\b", "a\nb", "<a>", "#a", "%s", "{0}", "$&"),
+    ('say "hi"', "it's", "a|b", "a\\b", "a\nb", "a\\nb", "<a>", "#a", "%s", "{0}", "$&"),
     ("a.b", "a*", "a?b", "aab", "[ab]", "**", "a"),
     ("a,b", "a", "b", "a%2Cb", "a\\,b", "any", "all"),
     ("door", "door:exit", "door:enter", "exit:door", "door_exit", "enter", "exit"),
@@ -42,6 +44,13 @@ SEPARATORS = (
 
 _PLAIN = frozenset((*TOKENS, *VARIANTS, *FSM_STATES, UNKNOWN, "*"))
 _NUMBERED = re.compile(r"(Token|room)[0-9]{3}")
+
+
+def all_odd_names() -> list[str]:
+    """Each family's, and a name with each mark before it and after it, which may be taken for a flag."""
+    marked = [name for mark in string.punctuation for name in (f"door{mark}", f"{mark}door")]
+    # UTF-8 sorts the last before an emoji, and UTF-16 after.
+    return list(dict.fromkeys([*chain(*FAMILIES), *marked, "\uff21"]))
 
 
 def numbered_token(number: int) -> str:

@@ -16,7 +16,7 @@ class RefusalError(Exception):
         """The hooks whose scripts led there."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Detail:
     """A part of an outcome that a SHOULD settles: what that rule wants, and what the MUSTs alone allow."""
 
@@ -24,11 +24,19 @@ class Detail:
     wanted: Expectation
     allowed: Expectation
 
+    def __eq__(self, got: object) -> bool:
+        """So that the usual outcome, which is just what is wanted, passes without a copy being made."""
+        return bool(self.wanted == got)
+
 
 class TraceDetail(Detail):
     """A detail that spans trace entries. Both of its forms are lists, and take its place in the trace."""
 
     __slots__ = ()
+
+    def __eq__(self, got: object) -> bool:
+        """It is no single entry."""
+        return False
 
 
 class PredictedEntry(dict[str, Any]):

@@ -16,6 +16,8 @@ C = TypeVar("C", bound="EnumeratedCase[Model]")
 
 WRAPPING_COUNTS = (256, 255, 128)
 """A counter in a narrow integer is back where it was after one of these many steps."""
+TELLING_COUNTS = (4, 5, 8, 9, 16, 17, 32, 33, 64, 65, 128, 129, 256, 257)
+"""At these a buffer, a chunk or a mask is exactly full, or has just overflowed."""
 
 
 class LeftOutError(Exception):
@@ -31,6 +33,8 @@ class EnumeratedCase(ABC, Generic[M]):
         self.send, self.script, self.new_name = builder.send, builder.script, builder.new_name
         self.scheduled: dict[str, Script] = {}
         """What hooks are to do in the coming call."""
+        self.scripted_calls = 0
+        """How many calls have run the scripts that were scheduled for them."""
 
     @property
     def model(self) -> M:
@@ -47,6 +51,9 @@ class EnumeratedCase(ABC, Generic[M]):
     @abstractmethod
     def probe(self) -> None:
         """Read everything and use the system in the usual ways, so that what events left behind shows."""
+
+    def short_probe(self) -> None:
+        """Read what the calls of hooks do not show. It comes after each event of a sequence."""
 
     @abstractmethod
     def start_afresh(self) -> None:
@@ -76,6 +83,7 @@ class EnumeratedCase(ABC, Generic[M]):
         self.require(call)
         if any(self.model.hooks[hook].once for hook in self.scheduled):
             raise LeftOutError
+        self.scripted_calls += 1
         self.drop_scheduled()
 
     def reads(self, *, full: bool = False) -> Sequence[Command]:
@@ -128,20 +136,33 @@ FixedCase = Callable[[GeneratorConfig], EnumeratedCase[Model]]
 
 
 @dataclass(frozen=True)
+class Topic(Generic[C]):
+    """A few events that work on one part of an implementation, so that longer combinations stay few."""
+
+    open_case: Callable[[GeneratorConfig], C]
+    events: Sequence[Event[C]]
+
+
+@dataclass(frozen=True)
 class Alphabet(Generic[C]):
     """What one system's systematic cases are made of."""
 
     open_case: Callable[[GeneratorConfig], C]
     events: Sequence[Event[C]]
     """Those that matter most in combination come first."""
+    topics: Mapping[str, Topic[C]]
     fixed: Mapping[str, Sequence[FixedCase]]
     """By what they are cases of."""
 
 
+def named(names: Sequence[str], events: Sequence[Event[C]]) -> list[Event[C]]:
+    by_name = {event.name: event for event in events}
+    return [by_name[name] for name in names]
+
+
 def in_order_of(first: Sequence[str], events: Sequence[Event[C]]) -> list[Event[C]]:
     """The events with these names, then the others."""
-    by_name = {event.name: event for event in events}
-    return [by_name[name] for name in dict.fromkeys([*first, *by_name])]
+    return list(dict.fromkeys([*named(first, events), *events]))
 
 
 def telling_indices(size: int) -> list[int]:

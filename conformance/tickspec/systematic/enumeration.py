@@ -1,16 +1,17 @@
 """The systematic cases of one system, numbered."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice
+from itertools import groupby, islice
 from typing import Generic, NamedTuple
 
 from tickspec.model.base import AllowedBehaviour, Model
 from tickspec.model.case_builder import CaseBuilder, GeneratorConfig
-from tickspec.systematic.case import Alphabet, C, EnumeratedCase, Event, FixedCase, LeftOutError
+from tickspec.systematic.case import Alphabet, C, EnumeratedCase, Event, FixedCase, LeftOutError, Topic
+from tickspec.systematic.sequences import RUNS_A_CASE, sequence_case
 
 COMBINATIONS_A_CASE = 10
 """They share one set-up, and each is a further probe of those before it."""
@@ -26,6 +27,8 @@ class Depth:
     repeated: int = 0
     """How many events are repeated on one object."""
     repeats: int = 0
+    runs: Mapping[str, int] = field(default_factory=dict)
+    """For each topic, the length of the runs that are all made."""
     fixed: Mapping[str, int] = field(default_factory=dict)
     """How many fixed cases of a kind are run, where that is not all."""
 
@@ -37,6 +40,8 @@ class Group(NamedTuple):
     """In cases."""
     promised: int
     """How many combinations its cases are to hold. A fixed case, or a repetition, counts as one."""
+    a_case: int
+    """How many of those one case is to hold."""
     build: Callable[[int, GeneratorConfig], EnumeratedCase[Model]]
 
 
@@ -49,18 +54,21 @@ class Enumeration(Generic[C]):
         self._model, self._alphabet = model, alphabet
         singly, *together = depth.combined
         config = GeneratorConfig(replace(allowed, failed=frozenset()))
-        possible = (event for event in alphabet.events if self._is_possible(config, event))
+        possible = (event for event in alphabet.events if _is_possible(alphabet.open_case, config, event))
         self.events = list(islice(possible, max([depth.repeated, *together])))
         """Those that are combined or repeated: the first that the backend can be sent."""
         plain = GeneratorConfig(replace(config.allowed, situations=frozenset()))
-        self._in_situations = {event for event in self.events if not self._is_possible(plain, event)}
+        self._in_situations = {
+            event for event in self.events if not _is_possible(alphabet.open_case, plain, event)
+        }
         repeated = len(self.events[: depth.repeated])
         often = f"{repeated:,} events {depth.repeats} times over"
         groups = [
             self._combinations(alphabet.events[:singly], 1),
             *(self._combinations(self.events[:most], length) for length, most in enumerate(together, 2)),
+            *_runs(alphabet.topics, depth.runs, plain),
             *(_fixed(kind, cases[: depth.fixed.get(kind)]) for kind, cases in alphabet.fixed.items()),
-            Group("repetitions", often, repeated, repeated, partial(self._repeat, depth.repeats)),
+            Group("repetitions", often, repeated, repeated, 1, partial(self._repeat, depth.repeats)),
         ]
         self.groups = [group for group in groups if group.size]
 
@@ -81,8 +89,8 @@ class Enumeration(Generic[C]):
         try:
             case = group.build(index, config)
         except LeftOutError:
-            builder, a_case = CaseBuilder(self._model, config.allowed), _combinations_a_case(group)
-            builder.left_out = min(a_case, group.promised - index * a_case)
+            builder = CaseBuilder(self._model, config.allowed)
+            builder.left_out = min(group.a_case, group.promised - index * group.a_case)
             return builder
         case.long_probe(is_last=True)
         return case.builder
@@ -99,16 +107,12 @@ class Enumeration(Generic[C]):
             for group in self.groups
         )
 
-    def _is_possible(self, config: GeneratorConfig, event: Event[C]) -> bool:
-        with suppress(LeftOutError):
-            return _happen(self._alphabet.open_case(config), [event])
-        return False
-
     def _combinations(self, events: Sequence[Event[C]], length: int) -> Group:
         count = len(events) ** length
         description = _COMBINATIONS[length - 1].format(len(events))
         cases = -(-count // COMBINATIONS_A_CASE)
-        return Group(f"depth {length}", description, cases, count, partial(self._combine, events, length))
+        build = partial(self._combine, events, length)
+        return Group(f"depth {length}", description, cases, count, COMBINATIONS_A_CASE, build)
 
     def _combine(self, events: Sequence[Event[C]], length: int, index: int, config: GeneratorConfig) -> C:
         """A situation lasts to the end of a case, so the combinations that need one come last."""
@@ -146,6 +150,12 @@ class Enumeration(Generic[C]):
         return case
 
 
+def _is_possible(open_case: Callable[[GeneratorConfig], C], config: GeneratorConfig, event: Event[C]) -> bool:
+    with suppress(LeftOutError):
+        return _happen(open_case(config), [event])
+    return False
+
+
 def _happen(case: C, events: Sequence[Event[C]]) -> bool:
     """Whether all have happened, in this order."""
     try:
@@ -163,8 +173,21 @@ def _happen(case: C, events: Sequence[Event[C]]) -> bool:
 def _fixed(kind: str, cases: Sequence[FixedCase]) -> Group:
     count = len(cases)
     description = f"{count} {'case' if count == 1 else 'cases'} for {kind}"
-    return Group(kind, description, count, count, lambda at, config: cases[at](config))
+    return Group(kind, description, count, count, 1, lambda at, config: cases[at](config))
 
 
-def _combinations_a_case(group: Group) -> int:
-    return COMBINATIONS_A_CASE if group.promised > group.size else 1
+def _runs(
+    topics: Mapping[str, Topic[C]], lengths: Mapping[str, int], config: GeneratorConfig
+) -> Iterator[Group]:
+    """Of the events that the backend can be sent."""
+    for length, names in groupby((name for name in topics if name in lengths), lengths.__getitem__):
+        opening = f"every run of {length} events on "
+        for name in names:
+            open_case = topics[name].open_case
+            if events := [event for event in topics[name].events if _is_possible(open_case, config, event)]:
+                count, description = len(events) ** length, f"{opening}{name} ({len(events)})"
+                build = partial(sequence_case, Topic(open_case, events), length)
+                yield Group(
+                    f"runs on {name}", description, -(-count // RUNS_A_CASE), count, RUNS_A_CASE, build
+                )
+                opening = "on "

@@ -75,6 +75,13 @@ class WaryStates(States):
 
     def frame(self, world):
         refuse(self.in_frame, "a frame from a hook")
+        named = {
+            name
+            for key, it in world.systems.items()
+            if key != TRANSITIONS
+            for name in (*it.before, *it.after)
+        }
+        refuse(not named <= world.systems.keys(), "a constraint on a system that is not there")
         refuse(world.frames >= MOST_FRAMES, "too many frames")
         self.in_frame = True
         try:

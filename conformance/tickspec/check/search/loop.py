@@ -8,7 +8,7 @@ from math import inf
 
 from tickspec.backends.case_runner import Attempt, CaseRunner
 from tickspec.backends.session import Session
-from tickspec.check.probes import allowed_for, label_separators, probe_footprint
+from tickspec.check.probes import allowed_for, probe_footprint, probe_generator_config
 from tickspec.check.report import Failure, Method, Options
 from tickspec.check.results import RunResults
 from tickspec.check.search.investigation import FailureHandler
@@ -44,11 +44,14 @@ def search_systems(
     progress: Callable[[Method, int, int], None],
 ) -> None:
     only = results.options.only
-    if systems and runner.isolated:
+    if not systems:
+        return
+    if runner.isolated:
         results.note("Without `reset` each case needs a new process, so far fewer cases were generated.")
         results.search_gaps.append("fewer cases without `reset`")
     with running_cases(runner, None if results.has_enough else jobs) as results_from:
-        searches = [Search(system, runner, results, results_from) for system in systems]
+        probed = probe_generator_config(runner)
+        searches = [Search(system, runner, probed, results, results_from) for system in systems]
         for method in _methods(results.options):
             for place, search in enumerate(searches):
                 search.run(method, partial(_report_share, partial(progress, method), place, len(searches)))
@@ -75,7 +78,8 @@ def run_generated(session: Session, system: str, method: Method, options: Option
     runner, results = CaseRunner(session), RunResults(options)
     probe_footprint(runner, results)
     with running_cases(runner, None) as results_from:
-        Search(system, runner, results, results_from).run(method, lambda done, total: None)
+        search = Search(system, runner, probe_generator_config(runner), results, results_from)
+        search.run(method, lambda done, total: None)
     return rank(results.evidence, results.passes)
 
 
@@ -83,12 +87,17 @@ class Search:
     """For one system. It takes the cases in their order, however many are run at once."""
 
     def __init__(
-        self, system: str, runner: CaseRunner, results: RunResults, results_from: ResultsFrom
+        self,
+        system: str,
+        runner: CaseRunner,
+        probed: GeneratorConfig,
+        results: RunResults,
+        results_from: ResultsFrom,
     ) -> None:
         self._system, self._runner, self._results = SYSTEMS[system], runner, results
         self._results_from = results_from
         self._failure_handler = FailureHandler(self._system, runner, results)
-        self._separators = label_separators(runner)
+        self._probed = probed
         self._met: set[str] = set()
         self._cases = self._breakdowns = 0
         self._failures = 0
@@ -103,7 +112,7 @@ class Search:
     def _config(self) -> GeneratorConfig:
         """A failure that needs a size is avoided by staying below it, and any other by avoiding its rule."""
         failures = [each.failure for each in self._results.evidence]
-        allowed = allowed_for(self._runner.greeting)
+        allowed = self._probed.allowed
         limits = dict(allowed.limits)
         for size in (each.size for each in failures if each.size):
             limits[size.key] = min(size.fits, limits.get(size.key, size.fits))
@@ -113,7 +122,7 @@ class Search:
             situations=ALL_SITUATIONS - {each.rule for each in failures if "breakdown" in each.got},
             limits=limits,
         )
-        return GeneratorConfig(allowed, self._separators)
+        return replace(self._probed, allowed=allowed)
 
     @property
     def _reason_to_stop(self) -> str:

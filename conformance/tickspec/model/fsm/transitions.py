@@ -137,9 +137,9 @@ class TransitionModel(Model):
     def time_of(self, machine: Machine) -> Expectation:
         if not (machine.running_dt or machine.thrown_dt):
             return machine.time
-        without = {a + b for a in (0, machine.running_dt) for b in (0, machine.thrown_dt)}
-        allowed = OneOf(sorted(machine.time - part for part in without))
-        return self.detail("fsm.time-includes-dt", machine.time, allowed)
+        time, running, thrown = machine.time, machine.running_dt, machine.thrown_dt
+        allowed = OneOf(sorted({time, time - running, time - thrown, time - running - thrown}))
+        return self.detail("fsm.time-includes-dt", time, allowed)
 
     def call_as(self, machine: Machine, phase: Phase, claim: str, arguments: dict[str, Any]) -> object:
         self.note_rule("fsm.context")

@@ -180,7 +180,8 @@ class StateModel(FrameModel):
         # An app may bring the anchors itself.
         if name in world.systems or name == TRANSITIONS or (is_anchor and world.is_app):
             self.refuse("two systems with one name")
-        if not {*system.before, *system.after} <= {TRANSITIONS, *world.systems}:
+        absent = {*system.before, *system.after} - {TRANSITIONS, *world.systems}
+        if absent and not self.allowed.absent_systems:
             self.refuse("a constraint names a system that is not there")
         outcome = self.answer("schedule.anchors" if is_anchor else "schedule.name", {})
         world.systems[name] = system

@@ -33,7 +33,7 @@ class FrameModel(Model):
 
     def op_frame(self, command: Command) -> Outcome:
         world = self.find(self.worlds, command["world"])
-        order = running_order(world)
+        order = running_order(world, absent_systems=self.allowed.absent_systems)
         if order is None:
             self.refuse("the order of the systems is left open")
         if world.systems and world.installed:

@@ -7,18 +7,20 @@ INPUT = "input-frame-start-scan"
 TRANSFORMS = "propagateTransforms"
 
 
-def running_order(world: World) -> list[str] | None:
-    """None unless the constraints name only systems that are there, and allow exactly one order."""
+def running_order(world: World, *, absent_systems: bool = False) -> list[str] | None:
+    """None unless the constraints allow exactly one order, or where they name a system that must be there."""
     if not world.systems:
         return [TRANSITIONS] if world.installed else []
-    waits_for = {name: set(system.after) for name, system in world.systems.items()}
+    there = {*world.systems, *([TRANSITIONS] if world.installed else [])}
+    waits_for: dict[str, set[str]] = {name: set() for name in there}
     if world.installed:
-        waits_for[TRANSITIONS] = waits_for.keys() & {INPUT}
+        waits_for[TRANSITIONS] = there & {INPUT}
         waits_for.get(TRANSFORMS, set()).add(TRANSITIONS)
     for name, system in world.systems.items():
-        for later in system.before:
-            if later not in waits_for:
-                return None
+        if not (absent_systems or there.issuperset([*system.before, *system.after])):
+            return None
+        waits_for[name] |= there.intersection(system.after)
+        for later in there.intersection(system.before):
             waits_for[later].add(name)
     order: list[str] = []
     while len(order) < len(waits_for):

@@ -1,15 +1,16 @@
 """The systematic cases of the FSM, put together from their parts."""
 
 from tickspec.systematic.case import Alphabet
-from tickspec.systematic.fsm import events, fixed
+from tickspec.systematic.fsm import definitions, events, names, sizes, topics
 
 ALPHABET = Alphabet(
     events.open_case,
     events.EVENTS,
+    topics.TOPICS,
     {
-        "names": fixed.NAMES,
-        "definitions": fixed.DEFINITIONS,
-        "sizes": fixed.SIZES,
-        "counters": fixed.COUNTERS,
+        "names": names.CASES,
+        "definitions": definitions.CASES,
+        "sizes": sizes.SIZES,
+        "counters": sizes.COUNTERS,
     },
 )

@@ -15,8 +15,8 @@ CAUSES = ("go", "return", "guard")
 _HOOKS_IN_ORDER = ("update", "guard", "exit", "enter", "listener")
 _CONTEXTS = ("hero", "rival", "ghost")
 _TIME_STEPS = (0.25, 1 / 64, 1.5, 3 / 64)
-_MOST_READ = 4
-"""How many states a full look asks about."""
+_MOST_READ = 3
+"""How many states a look asks about, besides the current one. A full look asks about one more."""
 
 Record = dict[str, Any]
 Action = Callable[["FsmCase"], list[Command]]
@@ -154,6 +154,12 @@ class FsmCase(EnumeratedCase[FsmModel]):
             self._tell_to_return(self.guard_from(machine, here)["when"], True)
         return self.update(machine)
 
+    def passing_on(self, machine: str, to: str) -> Command:
+        """The `go` to the next state, once that state's `enter` has been told to go on to this one."""
+        middle = self.state_after(machine, self.current(machine))
+        self.script(self.hook_of(machine, middle, "enter"), [self.go(machine, to)], once=True)
+        return self.go(machine, middle)
+
     def _tell_to_return(self, hook: str, value: object) -> None:
         if hook in self.scheduled:
             self.scheduled[hook].returns = value
@@ -235,15 +241,15 @@ class FsmCase(EnumeratedCase[FsmModel]):
         states = self.model.machines[self.machine].definition.states
         return {
             "machine": [machine for machine in (self.machine, self.other, self.twin) if machine],
-            "state": [here, *list(states)[:_MOST_READ]]
-            if full
-            else [here, self.state_after(self.machine, here)],
+            "state": list(dict.fromkeys([here, *list(states)[-_MOST_READ - full :]])),
             "snapshot": list(self.model.snapshots)[-1:],
         }
 
     def probe(self) -> None:
         machine = self.machine
         self.read_everything()
+        if self.builder.predictions[-1].situations:
+            self._pass_on_a_new_machine()
         self.move(machine, "nothing")
         self.move(machine, CAUSES[self._calls % len(CAUSES)])
         for other in filter(None, (self.other, self.twin)):
@@ -255,10 +261,24 @@ class FsmCase(EnumeratedCase[FsmModel]):
                 self.send({"op": "release", "handle": handle})
         self.handles = []
 
+    def _pass_on_a_new_machine(self) -> None:
+        """Whatever a situation has done to one machine, the invariants know where another must end."""
+        states = list(self.model.machines[self.machine].definition.states)[-3:]
+        with suppress(LeftOutError):
+            new = self.build(hooked_states(states, "new "), [])
+            self.call(self.starting(new))
+            self.send({"op": "read", "machine": new})
+            self.call(self.passing_on(new, states[-1]))
+            self.send({"op": "read", "machine": new})
+
     def start_afresh(self) -> None:
         definition = self.model.machines[self.machine].definition
         with suppress(LeftOutError):
-            self.move_to(self.start(self.build(list(definition.states.values()), definition.guards)))
+            self.move_to(
+                self.start(
+                    self.build(list(definition.states.values()), definition.guards, definition.initial)
+                )
+            )
             self.move(self.machine, "nothing")
         # Only a situation is to come, so listeners do no harm, and show what it does.
         for _ in range(2):

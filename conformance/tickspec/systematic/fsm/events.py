@@ -21,7 +21,7 @@ def open_case(config: GeneratorConfig) -> FsmCase:
         guard(_WITHOUT_HOOKS, _RING[0], "guard 4"),
         guard("*", _WITHOUT_HOOKS, "last wildcard"),
     ]
-    case.machine = case.build([*hooked_states(_RING), {"name": _WITHOUT_HOOKS}], guards)
+    case.machine = case.build([{"name": _WITHOUT_HOOKS}, *hooked_states(_RING)], guards, _RING[0])
     case.move(case.start(case.machine), "nothing")
     return case
 
@@ -67,6 +67,11 @@ def go_to(state: str, case: FsmCase) -> list[Command]:
     return [case.go(case.machine, state)]
 
 
+def go_among_other_calls(case: FsmCase) -> list[Command]:
+    """The machine is read before it, and another is passed on after it."""
+    return [*case.reads_for_a_script(), *go(2, case), *pass_another_on(case)]
+
+
 def go_with_other_context(case: FsmCase) -> list[Command]:
     return [each | {"context": case.context("")} for each in go(2, case)]
 
@@ -109,6 +114,12 @@ def release_itself_and_so_does_the_next(case: FsmCase) -> list[Command]:
     return release_in_round(1, case)
 
 
+def go_and_throw(case: FsmCase) -> list[Command]:
+    """The `go` may still be waiting, and another machine must not take it."""
+    _twin(case)
+    return [*go(2, case), *throw(case)]
+
+
 def throw(case: FsmCase) -> list[Command]:
     return [{"op": "throw", "tag": case.new_name("error")}]
 
@@ -121,7 +132,27 @@ def move_other(cause: str, case: FsmCase) -> list[Command]:
 
 
 def move_twin(cause: str, case: FsmCase) -> list[Command]:
-    return [case.causing(_twin(case), cause)]
+    twin = _twin(case)
+    # In the same state it would call the same hooks, and use up their scripts.
+    if case.place and case.current(twin) == case.current(case.machine):
+        case.move(twin, "go")
+    return [case.causing(twin, cause)]
+
+
+def move_other_twice(case: FsmCase) -> list[Command]:
+    other = _other(case)
+    return [case.causing(other, "go"), case.go(other, case.current(other))]
+
+
+def fail_other(case: FsmCase) -> list[Command]:
+    """Its `update` returns an unknown name."""
+    return [case.causing(_other(case), "return", names.UNKNOWN)]
+
+
+def pass_another_on(case: FsmCase) -> list[Command]:
+    """A new machine with hooks of its own, whose `enter` sends it back."""
+    states = hooked_states(_RING[:2], "passing ")
+    return [case.passing_on(case.start(case.build(states, [])), _RING[0])]
 
 
 def start_other(case: FsmCase) -> list[Command]:
@@ -140,7 +171,8 @@ def release_on_other(case: FsmCase) -> list[Command]:
 
 
 def go_to_foreign_state(case: FsmCase) -> list[Command]:
-    _other(case)
+    """The other machine has just been sent there."""
+    case.move(_other(case), "go", _FOREIGN)
     return go_to(_FOREIGN, case)
 
 
@@ -220,6 +252,7 @@ _ACTIONS: dict[str, Action] = {
     "go to a third state": partial(go, 2),
     "go to the state without hooks": partial(go_to, _WITHOUT_HOOKS),
     "go with another context": go_with_other_context,
+    "go among other calls": go_among_other_calls,
     "go to unknown": partial(go_to, names.UNKNOWN),
     "go to foreign": go_to_foreign_state,
     "read": FsmCase.reads_for_a_script,
@@ -231,6 +264,9 @@ _ACTIONS: dict[str, Action] = {
     "release twice": partial(listen_and_release, 2),
     "listen again": listen_again,
     **{f"move other by {cause}": partial(move_other, cause) for cause in CAUSES},
+    "move other twice": move_other_twice,
+    "fail other": fail_other,
+    "pass another on": pass_another_on,
     "update other": partial(move_other, "nothing"),
     "move twin by go": partial(move_twin, "go"),
     "update twin": partial(move_twin, "nothing"),
@@ -238,6 +274,7 @@ _ACTIONS: dict[str, Action] = {
     "start twin": start_twin,
     "release on other": release_on_other,
 }
+_ONLY_IN_HOOKS: dict[str, Action] = {"throw": throw, "go and throw": go_and_throw}
 _ONLY_IN_LISTENERS: dict[str, Action] = {
     "release the one before": partial(release_in_round, 0),
     "release itself": partial(release_in_round, 1),
@@ -254,6 +291,7 @@ _ONLY_AT_TOP_LEVEL: dict[str, Action] = {
     "return unknown": partial(return_name, names.UNKNOWN),
     "return while a guard passes": return_name_while_guard_passes,
     "pass a guard": partial(transition, "guard"),
+    "pass a guard by 0": lambda case: [each | {"dt": 0.0} for each in transition("guard", case)],
     "pass the last wildcard": partial(pass_guards, ("last wildcard",), False),
     "pass a guard and the first wildcard": partial(pass_guards, ("first wildcard",), True),
     "pass a guard and the last wildcard": partial(pass_guards, ("last wildcard",), True),
@@ -279,7 +317,7 @@ def _events() -> Iterator[Event[FsmCase]]:
         yield Event(name, partial(FsmCase.do, action=action))
     for place in _PLACES:
         where = f"{place.hook} by {place.cause}"
-        actions = {"throw": throw} | _ACTIONS | (_ONLY_IN_LISTENERS if place.hook == "listener" else {})
+        actions = _ONLY_IN_HOOKS | _ACTIONS | (_ONLY_IN_LISTENERS if place.hook == "listener" else {})
         # A `go` from a guard is left open.
         for name, action in actions.items():
             if place.hook != "guard" or not name.startswith("go "):

@@ -78,6 +78,7 @@ def scope_unknown(case: StateCase) -> list[Command]:
 
 def scope_in_other_world(case: StateCase) -> list[Command]:
     transition, entity = case.next_transition(0, case.other_world()), case.new_name("entity")
+    case.require(transition.request())
     return [{"op": "spawn", "world": transition.world, "entity": entity}, transition.scope(entity, "exit")]
 
 
@@ -189,6 +190,11 @@ def define_again(variants: list[str] | None, case: StateCase) -> list[Command]:
             "variants": case.model.tokens[token] if variants is None else variants,
         }
     ]
+
+
+def define_again_twice(first: list[str], case: StateCase) -> list[Command]:
+    """A refusal for its variants must not give the name away."""
+    return [*define_again(first, case), *define_again(None, case)]
 
 
 def define_again_and_request(case: StateCase) -> list[Command]:

@@ -62,7 +62,9 @@ class Transition:
 class StateCase(EnumeratedCase[StateModel]):
     OPEN_IN_HOOKS = frozenset({"pending"})
 
-    def __init__(self, config: GeneratorConfig, tokens: Mapping[str, Sequence[str]]) -> None:
+    def __init__(
+        self, config: GeneratorConfig, tokens: Mapping[str, Sequence[str]], *, counted: bool = False
+    ) -> None:
         super().__init__(StateModel, config)
         self.variants: dict[str, Sequence[str]] = {}
         """For each token, the variants that events use. It goes to and fro between the first two."""
@@ -71,7 +73,7 @@ class StateCase(EnumeratedCase[StateModel]):
         self.tokens = list(self.variants)[:2]
         """The two that events use, in the order of their definition."""
         self.disposers: dict[str, str] = {}
-        self.world = self.add_world()
+        self.world = self.add_world(counted=counted)
         self.entities: list[str] = []
         self.handles: list[str] = []
         self.round: list[str] = []
@@ -81,7 +83,7 @@ class StateCase(EnumeratedCase[StateModel]):
         self._callbacks: dict[tuple[str, ...], list[Command]] = {}
         self._place: Place | None = None
         self._watched: list[str] = []
-        self._entities_seen = self._late_tokens = 0
+        self._entities_seen = self._late_tokens = self._frames_seen = 0
         self._moments: dict[str, tuple[int, int, int]] = {}
 
     # Making things
@@ -134,6 +136,10 @@ class StateCase(EnumeratedCase[StateModel]):
             for entity, alive in scoped.items()
         ]
         return [*despawns, {"op": "release", "handle": self.disposers[world]}]
+
+    def dispose(self, world: str) -> None:
+        self.require(*self.disposal(world))
+        self.send({"op": "footprint", "world": world})
 
     def move_to(self, world: str) -> None:
         """Later events happen in this world, and the one that they used becomes the other."""
@@ -271,8 +277,7 @@ class StateCase(EnumeratedCase[StateModel]):
 
     def names_in_use(self, *, full: bool) -> dict[str, Sequence[str]]:
         model, most = self.model, _MOST_READ if full else 1
-        self._watched += list(model.entities)[self._entities_seen :]
-        self._entities_seen = len(model.entities)
+        self._watch_new_entities()
         tokens = list(dict.fromkeys([*self.tokens, *list(model.tokens)[-most:]]))
         worlds = [self.world, *filter(None, [self.other]), *list(model.worlds)[-most:]]
         return {
@@ -281,6 +286,20 @@ class StateCase(EnumeratedCase[StateModel]):
             "variant": self.variants[tokens[0]][:_MOST_READ] if tokens else (),
             "entity": self._watched[-_MOST_WATCHED:],
         }
+
+    def _watch_new_entities(self) -> None:
+        self._watched += list(self.model.entities)[self._entities_seen :]
+        self._entities_seen = len(self.model.entities)
+
+    def short_probe(self) -> None:
+        """After a frame: which entities are left."""
+        if self._frames_seen == self.model.left["frames"]:
+            return
+        self._frames_seen, entities = self.model.left["frames"], self.model.entities
+        self._watch_new_entities()
+        for name in self._watched[-_MOST_WATCHED:]:
+            self.send({"op": "alive", "world": entities[name].world, "entity": name})
+        self._watched = [name for name in self._watched if entities[name].alive]
 
     def probe(self) -> None:
         self.read_everything()

@@ -10,13 +10,13 @@ from tickspec.systematic.state import actions, top_level
 from tickspec.systematic.state.case import AFTER, BEFORE, EDGES, Action, Place, StateCase
 
 # The tokens share variants, at other indices, and their definition is not in alphabetical order.
-_TOKENS = {"Mode": ("menu", "play", "pause"), "Level": ("play", "menu", "over")}
+TOKENS = {"Mode": ("menu", "play", "pause"), "Level": ("play", "menu", "over")}
 _LETTERS = ("A", "B")
 
 
 def open_case(config: GeneratorConfig) -> StateCase:
     """Two tokens in a world, with callbacks that show their transitions and entities that these take."""
-    case = StateCase(config, _TOKENS)
+    case = StateCase(config, TOKENS, counted=True)
     first = case.next_transition(0)
     for edge in EDGES:
         hook = case.script(f"on {edge}")
@@ -70,7 +70,8 @@ _ACTIONS: dict[str, Action] = {
     "define and request": actions.define_and_request,
     "define again": partial(actions.define_again, None),
     "define again otherwise": actions.define_again_and_request,
-    "define again without variants": partial(actions.define_again, []),
+    "define again without variants": partial(actions.define_again_twice, []),
+    "define again with a repeat": partial(actions.define_again_twice, ["menu", "menu"]),
     "define without variants": partial(actions.define_wrongly, []),
     "define with a repeat": partial(actions.define_wrongly, ["menu", "play", "menu"]),
     "define wrongly, then rightly": actions.define_wrongly_then_rightly,

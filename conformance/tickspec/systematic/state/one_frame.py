@@ -75,8 +75,25 @@ def one_of_three_tokens_requests_another(config: GeneratorConfig) -> StateCase:
     return case
 
 
+def a_callback_replaces_itself(config: GeneratorConfig) -> StateCase:
+    """Its list is empty for a moment. A later callback shows that the new one is due."""
+    case = _open(config, tokens=1, variants=2)
+    step = case.next_transition(0)
+    for edge in EDGES:
+        first, second = case.subscription(step, edge), case.subscription(step, edge)
+        case.script(first["hook"], [{"op": "release", "handle": first["handle"]}, second], once=True)
+        case.send(first)
+    for _ in range(2):
+        case.perform(step)
+        case.perform(step.reversed())
+        for edge in EDGES:
+            case.subscribe(step, edge)
+    return case
+
+
 CASES: list[FixedCase] = [
     some_of_four_release_themselves,
     two_requests_from_one_transition,
     one_of_three_tokens_requests_another,
+    a_callback_replaces_itself,
 ]

@@ -69,9 +69,10 @@ def dispose_of_other_world(case: StateCase) -> list[Command]:
 def dispose(new_world_first: bool, case: StateCase) -> list[Command]:
     """Later events happen in a new world."""
     old, asking = case.world, case.next_transition(0).request()
-    new = case.add_world() if new_world_first else ""
-    case.require(*case.disposal(old), asking, case.frame(old))
-    case.move_to(new or case.add_world())
+    new = case.add_world(counted=True) if new_world_first else ""
+    case.dispose(old)
+    case.require(asking, case.frame(old))
+    case.move_to(new or case.add_world(counted=True))
     return []
 
 
