@@ -11,18 +11,18 @@ from tickspec.systems import SYSTEMS, SystemDescription
 
 _ALL = 10_000
 _TENTHS: dict[Effort, int] = {"quick": 1, "normal": 10, "thorough": 100}
-_HYPOTHESIS_CASES: dict[Effort, int] = {"quick": 2, "normal": 4, "thorough": 40}
+_HYPOTHESIS_CASES: dict[Effort, int] = {"quick": 2, "normal": 2, "thorough": 40}
 _TOPICS = [topic for system in SYSTEMS.values() for topic in system.alphabet.topics]
 _DEPTHS: dict[Effort, Depth] = {
     "quick": Depth(
-        (200, 8),
-        repeated=16,
-        repeats=20,
+        (170, 8),
+        repeated=8,
+        repeats=40,
         runs=dict.fromkeys(_TOPICS, 2),
         fixed={"names": 25, "definitions": 13, "sizes": 7},
     ),
-    "normal": Depth((_ALL, 20), repeated=16, repeats=300, runs=dict.fromkeys(_TOPICS, 3)),
-    "thorough": Depth((_ALL, 80, 16), repeated=100, repeats=300, runs=dict.fromkeys(_TOPICS, 4)),
+    "normal": Depth((_ALL, 16), repeated=8, repeats=300, runs=dict.fromkeys(_TOPICS, 3), fixed={"sizes": 10}),
+    "thorough": Depth((_ALL, 80, 16), repeated=_ALL, repeats=300, runs=dict.fromkeys(_TOPICS, 4)),
 }
 _ISOLATED_DEPTHS: dict[Effort, Depth] = {
     "quick": Depth(

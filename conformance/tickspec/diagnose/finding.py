@@ -103,7 +103,7 @@ class CaseChecker:
         start, self._compared = self._compared, len(outcomes)
         for at in range(start, min(len(outcomes), len(predictions))) if self.follows_the_model else ():
             prediction, got = predictions[at], outcomes[at]
-            if prediction.outcome == got:
+            if prediction.outcome == got or prediction.has_wanted_trace(got):
                 continue
             expected = prediction.expectation(self._waived)
             self._may_differ = self._may_differ or not self._waived.isdisjoint(prediction.details)

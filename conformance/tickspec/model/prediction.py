@@ -68,8 +68,24 @@ class Prediction:
         """The outcome to expect of a backend that keeps every SHOULD but the waived ones."""
         return _settle(self.outcome, waived) if self.details else self.outcome
 
+    def has_wanted_trace(self, got: object) -> bool:
+        """Whether the trace is just what its details want. It is quicker than `expectation`."""
+        if not self.details or "trace" not in self.outcome:
+            return False
+        return {**self.outcome, "trace": _wanted_entries(self.outcome["trace"])} == got
+
     def must(self) -> Expectation:
         return self.expectation(self.details)
+
+
+def _wanted_entries(trace: list[Any]) -> list[Any]:
+    entries = []
+    for item in trace:
+        if isinstance(item, TraceDetail):
+            entries += _wanted_entries(item.wanted)
+        else:
+            entries.append(item)
+    return entries
 
 
 _PLAIN = (str, float, int, bool, type(None))

@@ -68,8 +68,12 @@ def go_to(state: str, case: FsmCase) -> list[Command]:
 
 
 def go_among_other_calls(case: FsmCase) -> list[Command]:
-    """The machine is read before it, and another is passed on after it."""
-    return [*case.reads_for_a_script(), *go(2, case), *pass_another_on(case)]
+    """The machine is read before it. After it, one machine is started and another is passed on."""
+    return [*case.reads_for_a_script(), *go(2, case), *start_other(case), *pass_another_on(case)]
+
+
+def go_and_release(case: FsmCase) -> list[Command]:
+    return [*go(2, case), *listen_and_release(1, case)]
 
 
 def go_with_other_context(case: FsmCase) -> list[Command]:
@@ -253,6 +257,7 @@ _ACTIONS: dict[str, Action] = {
     "go to the state without hooks": partial(go_to, _WITHOUT_HOOKS),
     "go with another context": go_with_other_context,
     "go among other calls": go_among_other_calls,
+    "go and release": go_and_release,
     "go to unknown": partial(go_to, names.UNKNOWN),
     "go to foreign": go_to_foreign_state,
     "read": FsmCase.reads_for_a_script,

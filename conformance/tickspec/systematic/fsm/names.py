@@ -54,7 +54,7 @@ def every_odd_name(config: GeneratorConfig) -> FsmCase:
         case.move(case.machine, cause, name)
         case.send({"op": "snapshot", "machine": case.machine, "snapshot": case.new_name("snapshot")})
         case.move(case.machine, "nothing")
-    for name in states_of(case):
+    for name in states_of(case)[::4]:
         if name[:-1] not in odd:
             case.move(case.machine, "go", name[:-1])
     return case

@@ -83,7 +83,8 @@ class StateCase(EnumeratedCase[StateModel]):
         self._callbacks: dict[tuple[str, ...], list[Command]] = {}
         self._place: Place | None = None
         self._watched: list[str] = []
-        self._entities_seen = self._late_tokens = self._frames_seen = 0
+        self._seen_dead: set[str] = set()
+        self._entities_seen = self._late_tokens = self._frames_seen = self._commands_seen = 0
         self._moments: dict[str, tuple[int, int, int]] = {}
 
     # Making things
@@ -126,16 +127,24 @@ class StateCase(EnumeratedCase[StateModel]):
 
         It asks about the dead too: the invariants judge no further unless a backend has said that they are.
         """
+        self._note_the_dead_seen()
         scoped = {
             name: each.alive
             for name, each in self.model.entities.items()
-            if each.world == world and each.scopes
+            if each.world == world and each.scopes and name not in self._seen_dead
         }
         despawns = [
             {"op": "despawn" if alive else "alive", "world": world, "entity": entity}
             for entity, alive in scoped.items()
         ]
         return [*despawns, {"op": "release", "handle": self.disposers[world]}]
+
+    def _note_the_dead_seen(self) -> None:
+        commands, predictions = self.builder.commands, self.builder.predictions
+        for at in range(self._commands_seen, len(commands)):
+            if commands[at]["op"] == "alive" and not predictions[at].outcome["value"]:
+                self._seen_dead.add(commands[at]["entity"])
+        self._commands_seen = len(commands)
 
     def dispose(self, world: str) -> None:
         self.require(*self.disposal(world))

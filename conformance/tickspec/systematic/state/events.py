@@ -126,7 +126,11 @@ def _events() -> Iterator[Event[StateCase]]:
     for where, place in (_CALLBACKS | _SYSTEMS).items():
         possible = _ONLY_IN_CALLBACKS | _ACTIONS if where in _CALLBACKS else _ACTIONS
         for name, action in possible.items():
-            yield Event(f"{where}: {name}", partial(StateCase.schedule, place=place, action=action))
+            # To the plugin an anchor is just a system on one side of it, so a few actions will do there.
+            if where not in (INPUT, TRANSFORMS) or name.startswith(
+                ("request", "force", "read", "scope to e")
+            ):
+                yield Event(f"{where}: {name}", partial(StateCase.schedule, place=place, action=action))
         returning = partial(StateCase.schedule, place=place, action=lambda case: [], returns=True)
         yield Event(f"{where}: return true", returning)
 

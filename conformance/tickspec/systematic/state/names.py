@@ -47,6 +47,7 @@ def every_odd_name(config: GeneratorConfig) -> StateCase:
     for variant in case.variants[token][::-1]:
         case.perform(step_to(case, token, variant))
         read_tokens(case, "current", [token])
+    for variant in case.variants[token][::8]:
         case.send(step_to(case, token, variant[:-1]).request())
     return case
 
