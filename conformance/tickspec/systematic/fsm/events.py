@@ -143,6 +143,14 @@ def move_twin(cause: str, case: FsmCase) -> list[Command]:
     return [case.causing(twin, cause)]
 
 
+def move_twin_alike(case: FsmCase) -> list[Command]:
+    """To the state that the outer call enters, so that one hook may run inside itself."""
+    twin, to = _twin(case), case.state_after(case.machine, case.current(case.machine))
+    if case.current(twin) == to:
+        case.move(twin, "go")
+    return [case.go(twin, to)]
+
+
 def move_other_twice(case: FsmCase) -> list[Command]:
     other = _other(case)
     return [case.causing(other, "go"), case.go(other, case.current(other))]
@@ -274,6 +282,7 @@ _ACTIONS: dict[str, Action] = {
     "pass another on": pass_another_on,
     "update other": partial(move_other, "nothing"),
     "move twin by go": partial(move_twin, "go"),
+    "move twin alike": move_twin_alike,
     "update twin": partial(move_twin, "nothing"),
     "start other": start_other,
     "start twin": start_twin,

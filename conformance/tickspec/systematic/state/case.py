@@ -355,6 +355,8 @@ class StateCase(EnumeratedCase[StateModel]):
             self.builder.send_clearing_hooks(self.frame(world))
             for token in (*self.tokens, late):
                 self.send({"op": "current", "world": world, "state": token})
+        for world in [name for name, world in self.model.worlds.items() if not world.installed][-2:]:
+            self.send({"op": "current", "world": world, "state": late})
         for world in worlds if is_last else worlds[:-1]:
             if all(map(self.send, self.disposal(world))):
                 self.send(self.frame(world))

@@ -1,6 +1,6 @@
 """The topics of world states: the events whose every run is made."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from tickspec.model import names
@@ -16,12 +16,13 @@ def _open_bare(config: GeneratorConfig) -> StateCase:
     return StateCase(config, TOKENS, counted=True)
 
 
-def _open_watched(config: GeneratorConfig) -> StateCase:
+def _open_watched(config: GeneratorConfig, reads: Sequence[str] = ()) -> StateCase:
     """Each variant has a callback on both edges, so the calls show every transition."""
     case = _open_bare(config)
+    script = [{"op": op, "world": case.world, "state": token} for op in reads for token in case.tokens]
     for token, variants in case.variants.items():
         for variant in variants:
-            hook = case.script(f"at {variant} of {token}")
+            hook = case.script(f"at {variant} of {token}", script)
             for edge in EDGES:
                 case.subscribe(Transition(case.world, token, variant, variant), edge, hook)
     return case
@@ -68,6 +69,9 @@ def _release(at: int, case: StateCase) -> list[Command]:
     case.handles = [name for name in case.handles if name in known and not known[name].released]
     if not case.handles:
         case.require(*_subscribe(False, case))
+    if at < 0:
+        # An edge's callbacks and scopes may share a record.
+        case.spawn_scoped(case.next_transition(0), "enter")
     return [{"op": "release", "handle": case.handles.pop(min(at, len(case.handles) - 1))}]
 
 
@@ -136,7 +140,7 @@ TOPICS = {
             [
                 *("request A old", "force A third", "request B new", "frame", "transition in other world"),
                 *("exit A: throw", "enter A, re-entering: throw", "enter B: throw"),
-                *("exit A: request B new", "enter B: request A third"),
+                *("exit A: request A third", "exit A: request B new", "enter B: request A third"),
             ]
         ),
     ),
@@ -187,12 +191,12 @@ TOPICS = {
         ),
     ),
     "systems": Topic(
-        _open_watched,
+        partial(_open_watched, reads=["current"]),
         _events(
             [
                 *("request A new", "frame", "enter A: request A third", "system before: request A third"),
                 *("system after: request A third", "system after: request A old", "force A old"),
-                "system after: force A old",
+                *("system after: force A old", "system after: read", "request B new"),
             ]
         ),
     ),
