@@ -3,6 +3,7 @@
 import pytest
 
 from tests.faults import FAULTS, VARIANTS
+from tests.faults.independent.commands import hook, machine, start, throw, update
 from tickspec.backends.case_runner import Attempt
 from tickspec.backends.in_process import InProcessSession
 from tickspec.backends.reference import backend
@@ -51,6 +52,14 @@ CASES = {
     "OuterRoundGetsInnerContext": GO_FROM_ENTER,
     "GoFromEnterLostWithListeners": GO_FROM_ENTER,
     "GoFromListenerCutsRoundShort": THREE_LISTENERS.format('sends the machine to "c"'),
+    "ReleaseWaitsForTheWholeChain": """
+        Given a machine with the states "a", "b", "c"
+        And a hook "decide" on entering "b" that sends the machine to "c" once
+        And a hook "leave" on exiting "b"
+        When the machine is started
+        Given a listener "first" that releases "first" once
+        When the machine is sent to "b"
+    """,
     "ReleasingEarlierListenerSkipsNext": THREE_LISTENERS.format('releases "first"'),
     "SnapshotMissesFailedUpdate": """
         Given a machine with the states "a"
@@ -171,3 +180,30 @@ def test_a_repeated_request_before_an_error_is_left_to_its_should():
     outcomes = VARIANTS["EqualChainedRequestIgnored"].backend().run(commands)
     finding = examine(builder, Attempt(outcomes), set())
     assert (finding.breaks_a_must, finding.situations) == (False, {"pipeline.chained-same"})
+
+
+AFTER_ANOTHERS_ERROR = [
+    *hook("fail", throw()),
+    *machine(a={"update": "fail"}),
+    *start(),
+    *update(),
+    *hook("never"),
+    *machine(guards=[("a", "b", "never")], name="n"),
+    *start("n"),
+    *update(name="n"),
+]
+
+
+@pytest.mark.parametrize(
+    ("commands", "planted", "breaks_a_must"),
+    [
+        (AFTER_ANOTHERS_ERROR, FAULTS["ErrorFlagSkipsAnotherMachinesGuards"], True),
+        (AFTER_ANOTHERS_ERROR, VARIANTS["ErrorsAreSwallowedAndStopTheMachine"], False),
+        ([*AFTER_ANOTHERS_ERROR, *update()], VARIANTS["ErrorsAreSwallowedAndStopTheMachine"], False),
+    ],
+    ids=["a fault", "another reading", "the first machine again"],
+)
+def test_a_new_machine_is_judged_in_full_after_anothers_situation(commands, planted, breaks_a_must):
+    builder = predict(SYSTEMS["fsm"].model, AllowedBehaviour(situations=ALL_SITUATIONS), commands)
+    finding = examine(builder, Attempt(planted.backend().run(commands)), {"fsm.hook-throws"})
+    assert (builder.commands, bool(finding and finding.breaks_a_must)) == (commands, breaks_a_must)

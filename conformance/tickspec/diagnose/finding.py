@@ -36,7 +36,8 @@ class Finding:
 
     @property
     def situations(self) -> frozenset[str]:
-        return self.builder.predictions[-1].situations
+        """Those in which the last command may have come to something else."""
+        return _situations_at(len(self.commands) - 1, self.builder, self.attempt)
 
     @property
     def breaks_a_must(self) -> bool:
@@ -65,8 +66,16 @@ class Finding:
         """
         if self.violation:
             return Case(self.commands, list(map(_in_outline, self.attempt.outcomes[: len(self.commands)])))
-        before = [_in_outline(each.outcome) for each in self.builder.predictions[:-1]]
+        # In a situation, the backend may have taken another reading.
+        earlier = zip(self.builder.predictions[:-1], self.attempt.outcomes, strict=False)
+        before = [_in_outline(got if each.situations else each.outcome) for each, got in earlier]
         return Case(self.commands, [*before, self.expected])
+
+
+def _situations_at(at: int, builder: CaseBuilder[Model], attempt: Attempt) -> frozenset[str]:
+    """A crash may come late, from a timer, so it stays a matter of the situations before it."""
+    prediction = builder.predictions[at]
+    return frozenset() if prediction.is_apart and at < len(attempt.outcomes) else prediction.situations
 
 
 def _in_outline(outcome: Outcome) -> Expectation:
@@ -90,7 +99,7 @@ class CaseChecker:
         difference = self._first_difference(builder.predictions, attempt.outcomes)
         if difference is None and attempt.breakdown:
             difference = len(attempt.outcomes), None
-        if difference and not (difference[1] or builder.predictions[difference[0]].situations):
+        if difference and not (difference[1] or _situations_at(difference[0], builder, attempt)):
             return Finding(_up_to(builder, difference[0]), attempt, None)
         if (difference or self._may_differ) and (violation := self._violation(builder, attempt)):
             return Finding(_up_to(builder, violation.at), attempt, None, violation)
@@ -101,8 +110,10 @@ class CaseChecker:
     ) -> tuple[int, str | None] | None:
         """Its index, and the SHOULD whose detail is all that differs."""
         start, self._compared = self._compared, len(outcomes)
-        for at in range(start, min(len(outcomes), len(predictions))) if self.follows_the_model else ():
+        for at in range(start, min(len(outcomes), len(predictions))):
             prediction, got = predictions[at], outcomes[at]
+            if not (self.follows_the_model or prediction.is_apart):
+                continue
             if prediction.outcome == got or prediction.has_wanted_trace(got):
                 continue
             expected = prediction.expectation(self._waived)
@@ -111,10 +122,9 @@ class CaseChecker:
                 continue
             if matches(prediction.must(), got, outcomes):
                 return at, _broken_detail(prediction, got, outcomes, self._waived)
-            if self._waived.isdisjoint(prediction.situations):
+            if prediction.is_apart or self._waived.isdisjoint(prediction.situations):
                 return at, None
             self.follows_the_model, self._may_differ = False, True
-            break
         return None
 
     def _violation(self, builder: CaseBuilder[Model], attempt: Attempt) -> Violation | None:

@@ -52,6 +52,7 @@ class FsmInvariants:
         self._handles[performed.command["handle"]] = machine, hook, self._listens
         if machine.outer:
             machine.outer.changed_listeners.add(hook)
+            machine.outer.released_at.pop(hook, None)
 
     def _release(self, performed: Performed) -> None:
         machine, hook, number = self._handles[performed.command["handle"]]
@@ -64,6 +65,7 @@ class FsmInvariants:
         del machine.listeners[hook]
         if machine.outer:
             machine.outer.changed_listeners.add(hook)
+            machine.outer.released_at[hook] = performed.place or 0
 
     def _run(self, machine: ObservedMachine, performed: Performed) -> None:
         op = performed.command["op"]

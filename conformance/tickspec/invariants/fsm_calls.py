@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from math import inf
 from typing import Any, Literal, NamedTuple
 
 from tickspec.invariants.calls import Call, Performed
@@ -30,6 +31,8 @@ class OuterCall:
     """Of this machine's functions, those inside its inner `go`s included."""
     inner_gos: list[InnerGo] = field(default_factory=list)
     changed_listeners: set[str] = field(default_factory=set)
+    released_at: dict[str, int] = field(default_factory=dict)
+    """For a listener that is released during the call, and not added again: where in the trace."""
 
 
 class ObservedMachine:
@@ -78,6 +81,8 @@ def check(machine: ObservedMachine, outer: OuterCall) -> None:
         return
     single = _single_go_from_enter(machine, outer)
     machine.may_have_waiting_go |= bool(outer.inner_gos) and not single
+    if single and not machine.released_twice:
+        _check_release_holds_for_the_second_transition(machine, outer, single)
     _check_contexts(machine, outer, single)
     _check_time_on_entering(machine, outer)
     heard = _check_listeners_agree(machine, outer)
@@ -118,6 +123,18 @@ def _check_released_listeners_are_silent(machine: ObservedMachine, outer: OuterC
     for call in () if machine.has_thrown else outer.calls["listener"]:
         if call.hook not in machine.listeners and call.hook not in outer.changed_listeners:
             explanation = f"{quoted(call.hook)} is called, and is no listener of this machine now"
+            raise BrokenInvariantError("fsm.on-change-unsubscribe", explanation, place=call.place)
+
+
+def _check_release_holds_for_the_second_transition(
+    machine: ObservedMachine, outer: OuterCall, go: InnerGo
+) -> None:
+    """fsm.on-change-unsubscribe: for a listener that is released before the `exit` of the second."""
+    exits = [call for call in outer.calls["exit"] if call.place > go.during.place]
+    for call in outer.calls["listener"] if exits else ():
+        is_second = call.text("from") != go.during.text("from") and call.place > exits[0].place
+        if is_second and outer.released_at.get(call.hook, inf) < exits[0].place:
+            explanation = f"{quoted(call.hook)} hears of a transition that began after its release"
             raise BrokenInvariantError("fsm.on-change-unsubscribe", explanation, place=call.place)
 
 

@@ -99,7 +99,7 @@ class Shrinker:
     def _try(self, commands: list[Command]) -> bool:
         best, model = self.best, self.best.builder.model
         # The model drops what no longer makes sense, and never lets a case into a new situation.
-        allowed = replace(model.allowed, situations=best.situations)
+        allowed = replace(model.allowed, situations=best.builder.predictions[-1].situations)
         builder = predict(type(model), allowed, passes.without_unused_hooks(commands))
         self._commands_left -= builder.work
         fingerprint = hash(msgspec.json.encode(builder.commands))

@@ -140,3 +140,42 @@ class GoFromUpdateTicksAgain(Machine):
     def tick(self, context, dt):
         moves, target = self.moves, super().tick(context, dt)
         return target if self.moves == moves else super().tick(context, dt)
+
+
+@conjunction("fsm.machines-apart", "fsm.guards-in-order")
+class ErrorFlagSkipsAnotherMachinesGuards(Machine):
+    """An error in one machine's `update` sets a global flag, and the next machine asks no guards."""
+
+    def tick(self, context, dt):
+        try:
+            return super().tick(context, dt)
+        except Exception:
+            self.module["failed"] = self
+            raise
+
+    def poll(self, context):
+        if self.module.pop("failed", self) is self:
+            super().poll(context)
+
+
+@conjunction("fsm.on-change-unsubscribe")
+class ReleaseWaitsForTheWholeChain(Machine):
+    """A release in a round applies when the outer call ends, so a chained transition is still heard."""
+
+    in_round = False
+
+    def unlisten(self, entry):
+        if self.in_round:
+            self.memo.setdefault("released", []).append(entry)
+        else:
+            super().unlisten(entry)
+
+    def notify(self, context, source, to):
+        self.in_round = True
+        super().notify(context, source, to)
+
+    def settle(self):
+        super().settle()
+        self.in_round = False
+        for entry in self.memo.pop("released", ()):
+            self.unlisten(entry)

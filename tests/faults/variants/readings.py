@@ -314,3 +314,21 @@ class FalseFromExitVetoes(Machine):
             self.flip(to)
             self.arrive(context, source)
             self.notify(context, source, to)
+
+
+@variant("fsm.hook-throws")
+class ErrorsAreSwallowedAndStopTheMachine(Machine):
+    """An error in `update` is swallowed, and that machine's hooks and guards are never asked again."""
+
+    is_broken = False
+
+    def decide(self, context, dt):
+        if not self.is_broken:
+            super().decide(context, dt)
+
+    def tick(self, context, dt):
+        try:
+            return super().tick(context, dt)
+        except Exception:
+            self.is_broken = True
+            return self.current

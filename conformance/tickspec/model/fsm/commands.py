@@ -12,6 +12,7 @@ from tickspec.model.interference import is_passive
 from tickspec.model.names import any_odd
 from tickspec.model.prediction import Detail
 from tickspec.protocol import Command, Outcome
+from tickspec.protocol.declarations import bound_names, every_command, names_made
 
 MOST_STATES = MOST_GUARDS = 300
 _MOST_INNER_GOS = 8
@@ -43,6 +44,17 @@ class FsmModel(TransitionModel):
         self.machines: dict[str, Machine] = {}
         self.handles: dict[str, Listener] = {}
         self.snapshots: dict[str, dict[str, Any]] = {}
+        self._apart: set[tuple[str, str]] = set()
+        """The kinds and names of what has been made since anything older was used, or a situation entered."""
+
+    def _is_apart(self, command: Command, *, enters_situation: bool) -> bool:
+        """Machines share nothing. So new ones, with new scripts, are the same under every reading."""
+        made = {name for each in every_command([command]) for name in names_made(each)}
+        if enters_situation or not bound_names(command) <= self._apart | made:
+            self._apart = set()
+            return False
+        self._apart.update(names_made(command))
+        return True
 
     # Building
 

@@ -249,7 +249,7 @@ class FsmCase(EnumeratedCase[FsmModel]):
         machine = self.machine
         self.read_everything()
         if self.builder.predictions[-1].situations:
-            self._pass_on_a_new_machine()
+            self._use_a_new_machine()
         self.move(machine, "nothing")
         self.move(machine, CAUSES[self._calls % len(CAUSES)])
         for other in filter(None, (self.other, self.twin)):
@@ -261,15 +261,20 @@ class FsmCase(EnumeratedCase[FsmModel]):
                 self.send({"op": "release", "handle": handle})
         self.handles = []
 
-    def _pass_on_a_new_machine(self) -> None:
-        """Whatever a situation has done to one machine, the invariants know where another must end."""
+    def _use_a_new_machine(self) -> None:
+        """Whatever a situation has done to one machine, another with hooks of its own is judged in full."""
         states = list(self.model.machines[self.machine].definition.states)[-3:]
+        hooks = {kind: self.script(f"new {kind}") for kind in (*STATE_HOOKS, "when")}
+        when = hooks.pop("when")
         with suppress(LeftOutError):
-            new = self.build(hooked_states(states, "new "), [])
+            new = self.build(
+                [{"name": name, **hooks} for name in states], [guard(states[0], states[-1], when)]
+            )
             self.call(self.starting(new))
-            self.send({"op": "read", "machine": new})
+            self.move(new, "nothing")
             self.call(self.passing_on(new, states[-1]))
-            self.send({"op": "read", "machine": new})
+            self.send(self.listening(new))
+            self.move(new, "go")
 
     def start_afresh(self) -> None:
         definition = self.model.machines[self.machine].definition
