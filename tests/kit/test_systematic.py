@@ -60,8 +60,8 @@ class Recorder:
         events = [replace(event, happen=self._noting(event.name, event.happen)) for event in part.events]
         return replace(part, open_case=partial(self._open, part.open_case), events=events)
 
-    def _open(self, open_case, config):
-        case = open_case(config)
+    def _open(self, open_case, *arguments):
+        case = open_case(*arguments)
         probe, self.asked[case.builder] = case.probe, []
         case.probe = partial(self._note, "probe", lambda case: probe(), case)
         return case

@@ -21,7 +21,7 @@ _DEPTHS: dict[Effort, Depth] = {
         runs=dict.fromkeys(_TOPICS, 2),
         fixed={"names": 25, "definitions": 13, "sizes": 7},
     ),
-    "normal": Depth((_ALL, 16), repeated=8, repeats=300, runs=dict.fromkeys(_TOPICS, 3), fixed={"sizes": 10}),
+    "normal": Depth((_ALL, 16), repeated=8, repeats=300, runs=dict.fromkeys(_TOPICS, 3), fixed={"sizes": 11}),
     "thorough": Depth((_ALL, 80, 16), repeated=_ALL, repeats=300, runs=dict.fromkeys(_TOPICS, 4)),
 }
 _ISOLATED_DEPTHS: dict[Effort, Depth] = {

@@ -2,7 +2,7 @@
 
 import re
 import string
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from itertools import chain
 
 TOKENS = ("Level", "Mode", "Weather", "Zone", "Dialog", "Boss")
@@ -50,7 +50,14 @@ def all_odd_names() -> list[str]:
     """Each family's, and a name with each mark before it and after it, which may be taken for a flag."""
     marked = [name for mark in string.punctuation for name in (f"door{mark}", f"{mark}door")]
     # UTF-8 sorts the last before an emoji, and UTF-16 after.
-    return list(dict.fromkeys([*chain(*FAMILIES), *marked, "\uff21"]))
+    return list(dict.fromkeys([*chain(*FAMILIES), *marked, "*", "\uff21"]))
+
+
+def three_odd_names(number: int, but: Container[str] = ()) -> list[str]:
+    """Neighbours in one family. Counting up gives each family in turn, and then their further members."""
+    lap, at = divmod(number, len(FAMILIES))
+    family = [name for name in FAMILIES[at] if name not in but]
+    return [family[(3 * lap + place) % len(family)] for place in range(3)]
 
 
 def numbered_token(number: int) -> str:
@@ -84,7 +91,7 @@ def colliding_pairs(token: str, separator: str) -> list[tuple[str, str]]:
         *((token, f"play{s}exit"), (token, f"exit{s}play"), (token, f"play{s}enter")),
         *((token, f"{s}play"), (f"{token}{s}", "play")),
         *((f"{token}\\", f"boss{s}play"), (f"{token}{s}boss\\", "play")),
-        (token, "boss_play"),
+        *((token, "boss_play"), (token, f"boss{''.join(f'%{byte:02X}' for byte in s.encode())}play")),
     ]
     return list(dict.fromkeys(pairs))
 

@@ -139,7 +139,8 @@ FixedCase = Callable[[GeneratorConfig], EnumeratedCase[Model]]
 class Topic(Generic[C]):
     """A few events that work on one part of an implementation, so that longer combinations stay few."""
 
-    open_case: Callable[[GeneratorConfig], C]
+    open_case: Callable[[GeneratorConfig, int], C]
+    """The number chooses one of many set-ups, with other names and shapes. 0 is the usual one."""
     events: Sequence[Event[C]]
 
 

@@ -180,14 +180,19 @@ def _runs(
     topics: Mapping[str, Topic[C]], lengths: Mapping[str, int], config: GeneratorConfig
 ) -> Iterator[Group]:
     """Of the events that the backend can be sent."""
+    set_ups = 0
     for length, names in groupby((name for name in topics if name in lengths), lengths.__getitem__):
         opening = f"every run of {length} events on "
         for name in names:
-            open_case = topics[name].open_case
-            if events := [event for event in topics[name].events if _is_possible(open_case, config, event)]:
-                count, description = len(events) ** length, f"{opening}{name} ({len(events)})"
-                build = partial(sequence_case, Topic(open_case, events), length)
+            if events := _possible_events(topics[name], config):
+                count = len(events) ** length
+                cases = -(-count // RUNS_A_CASE)
+                build = partial(sequence_case, replace(topics[name], events=events), length, set_ups)
                 yield Group(
-                    f"runs on {name}", description, -(-count // RUNS_A_CASE), count, RUNS_A_CASE, build
+                    f"runs on {name}", f"{opening}{name} ({len(events)})", cases, count, RUNS_A_CASE, build
                 )
-                opening = "on "
+                opening, set_ups = "on ", set_ups + cases
+
+
+def _possible_events(topic: Topic[C], config: GeneratorConfig) -> list[Event[C]]:
+    return [event for event in topic.events if _is_possible(lambda it: topic.open_case(it, 0), config, event)]

@@ -12,9 +12,10 @@ from tickspec.systematic.case import C, Event, LeftOutError, Topic
 RUNS_A_CASE = 70
 
 
-def sequence_case(topic: Topic[C], length: int, index: int, config: GeneratorConfig) -> C:
+def sequence_case(topic: Topic[C], length: int, first_set_up: int, index: int, config: GeneratorConfig) -> C:
     """It enters no situation, since that would leave the rest of it to the invariants."""
-    case = topic.open_case(replace(config, allowed=replace(config.allowed, situations=frozenset())))
+    outside_situations = replace(config, allowed=replace(config.allowed, situations=frozenset()))
+    case = topic.open_case(outside_situations, first_set_up + index)
     numbers = de_bruijn(len(topic.events), length)[index * RUNS_A_CASE :][: RUNS_A_CASE + length - 1]
     happened = _let_happen(case, [topic.events[number] for number in numbers])
     starts = range(len(numbers) - length + 1)

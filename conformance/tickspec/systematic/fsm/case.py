@@ -268,7 +268,7 @@ class FsmCase(EnumeratedCase[FsmModel]):
         when = hooks.pop("when")
         with suppress(LeftOutError):
             new = self.build(
-                [{"name": name, **hooks} for name in states], [guard(states[0], states[-1], when)]
+                [{"name": name, **hooks} for name in states], [guard(states[0], states[len(states) // 2], when)]
             )
             self.call(self.starting(new))
             self.move(new, "nothing")

@@ -31,7 +31,7 @@ _VALID_GUARDS = [
 
 
 def with_some_hooks(present: Sequence[bool], config: GeneratorConfig) -> FsmCase:
-    """Two states with only these of their six hooks, to and fro in each way."""
+    """Two states with only these of their six hooks, to and fro in each way, with guards and without."""
     case, two = FsmCase(config), names.FSM_STATES[:2]
     states = [
         {key: state[key] for key in ("name", *compress(STATE_HOOKS, present[3 * at :]))}
@@ -41,6 +41,10 @@ def with_some_hooks(present: Sequence[bool], config: GeneratorConfig) -> FsmCase
     case.read_everything()
     case.send(case.listening(case.machine))
     for cause in ("go", "guard", "guard", "go"):
+        case.move(case.machine, "nothing")
+        case.move(case.machine, cause)
+    open_with(case, states, [])
+    for cause in ("return", "go", "go"):
         case.move(case.machine, "nothing")
         case.move(case.machine, cause)
     return case
@@ -68,6 +72,9 @@ def with_guards(ends: Sequence[Sequence[str]], config: GeneratorConfig) -> FsmCa
     for passing in guards_of(case):
         case.move(case.machine, "go", "idle")
         take(case, passing)
+    # Nothing may lead out of the state that it is now in.
+    case.move(case.machine, "nothing")
+    case.send({"op": "snapshot", "machine": case.machine, "snapshot": case.new_name("snapshot")})
     _update_twin_from_first_guard(case)
     # Guards to one state may be one function, which is still asked at each of its places.
     open_with(case, [{"name": name} for name in states], [guard(at, to, f"to {to}") for at, to in ends])

@@ -1,6 +1,6 @@
 """The events of the FSM: each action in each place."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from tickspec.model import names
@@ -12,16 +12,16 @@ from tickspec.systematic.fsm.case import CAUSES, Action, FsmCase, Place, guard, 
 _RING, _WITHOUT_HOOKS, _FOREIGN = ("idle", "patrol", "chase"), "dead", "attack"
 
 
-def open_case(config: GeneratorConfig) -> FsmCase:
+def open_case(config: GeneratorConfig, ring: Sequence[str] = _RING) -> FsmCase:
     """Three states in a ring of guards, and one without hooks that the guards from `*` lead to."""
     case = FsmCase(config)
     guards = [
         guard("*", _WITHOUT_HOOKS, "first wildcard"),
-        *ring_of_guards(_RING),
-        guard(_WITHOUT_HOOKS, _RING[0], "guard 4"),
+        *ring_of_guards(ring),
+        guard(_WITHOUT_HOOKS, ring[0], "guard 4"),
         guard("*", _WITHOUT_HOOKS, "last wildcard"),
     ]
-    case.machine = case.build([{"name": _WITHOUT_HOOKS}, *hooked_states(_RING)], guards, _RING[0])
+    case.machine = case.build([{"name": _WITHOUT_HOOKS}, *hooked_states(ring)], guards, ring[0])
     case.move(case.start(case.machine), "nothing")
     return case
 
@@ -182,6 +182,13 @@ def release_on_other(case: FsmCase) -> list[Command]:
     return [{"op": "release", "handle": case.listen(_other(case))}]
 
 
+def release_on_twin(case: FsmCase) -> list[Command]:
+    """The twin keeps a second listener, and shows it."""
+    twin = _twin(case)
+    first, _ = case.listen(twin), case.listen(twin)
+    return [{"op": "release", "handle": first}, *move_twin("go", case)]
+
+
 def go_to_foreign_state(case: FsmCase) -> list[Command]:
     """The other machine has just been sent there."""
     case.move(_other(case), "go", _FOREIGN)
@@ -287,6 +294,7 @@ _ACTIONS: dict[str, Action] = {
     "start other": start_other,
     "start twin": start_twin,
     "release on other": release_on_other,
+    "release on twin": release_on_twin,
 }
 _ONLY_IN_HOOKS: dict[str, Action] = {"throw": throw, "go and throw": go_and_throw}
 _ONLY_IN_LISTENERS: dict[str, Action] = {

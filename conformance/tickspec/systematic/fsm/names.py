@@ -48,7 +48,7 @@ def similar_names(family: Sequence[str], config: GeneratorConfig) -> FsmCase:
 
 def every_odd_name(config: GeneratorConfig) -> FsmCase:
     """As the states of one machine, so that they meet in a table which is large enough to be searched."""
-    odd = [name for name in names.all_odd_names() if name not in OPEN_NAMES]
+    odd = [name for name in names.all_odd_names() if name not in {*OPEN_NAMES, "*"}]
     case = open_with(FsmCase(config), hooked_states(odd), ring_of_guards(odd))
     for name, cause in zip(states_of(case)[::-1], cycle(CAUSES[:2]), strict=False):
         case.move(case.machine, cause, name)

@@ -15,7 +15,8 @@ from tickspec.systematic.fsm.case import (
     ring_of_guards,
 )
 from tickspec.systematic.fsm.events import open_case
-from tickspec.systematic.fsm.visits import ask_is, guards_of, numbered_guards, open_with, take
+from tickspec.systematic.fsm.visits import ask_is, guards_of, numbered_guards, open_with, states_of, take
+from tickspec.systematic.sequences import de_bruijn
 
 
 def many_states(every: bool, config: GeneratorConfig) -> FsmCase:
@@ -32,6 +33,18 @@ def many_states(every: bool, config: GeneratorConfig) -> FsmCase:
         ask_is(case, telling)
     for unknown in () if every else names.near_misses(rooms[-1]):
         case.move(case.machine, "go", unknown)
+    return case
+
+
+def every_pair_of_states(config: GeneratorConfig) -> FsmCase:
+    """Of twelve, whose indices can be joined to one text in two ways."""
+    case = open_with(
+        FsmCase(config), hooked_states([names.numbered_room(number) for number in range(12)]), []
+    )
+    case.send(case.listening(case.machine))
+    rooms = states_of(case)
+    for index in de_bruijn(len(rooms), 2):
+        case.move(case.machine, "go", rooms[index])
     return case
 
 
@@ -54,8 +67,12 @@ def many_listeners(config: GeneratorConfig) -> FsmCase:
         if count in TELLING_COUNTS:
             case.move(case.machine, "guard")
     case.move(case.machine, "guard")
-    for index in telling_indices(len(handles)):
-        case.send({"op": "release", "handle": handles[index]})
+    telling = [handles[index] for index in telling_indices(len(handles))]
+    # Then most of the others go, so that a table may shrink.
+    for leaving in (telling, [handle for handle in handles[:-20] if handle not in telling]):
+        for handle in leaving:
+            case.send({"op": "release", "handle": handle})
+        case.move(case.machine, "guard")
     return case
 
 
@@ -105,6 +122,7 @@ SIZES: list[FixedCase] = [
     many_listeners,
     partial(many_updates, "hooks"),
     definitions_by_count,
+    every_pair_of_states,
     partial(many_guards, True),
     partial(many_updates, "guards"),
     partial(many_updates, "transitions"),

@@ -3,15 +3,24 @@
 from collections.abc import Callable
 from functools import partial
 
+from tickspec.model import names
 from tickspec.model.case_builder import GeneratorConfig
+from tickspec.model.fsm.commands import OPEN_NAMES
 from tickspec.protocol import Command
 from tickspec.systematic.case import Event, Topic, named
 from tickspec.systematic.fsm.case import Action, FsmCase
 from tickspec.systematic.fsm.events import EVENTS, listen, open_case
 
 
-def _open_with_listener(config: GeneratorConfig) -> FsmCase:
-    case = open_case(config)
+def _open(config: GeneratorConfig, number: int) -> FsmCase:
+    """Every second has odd names."""
+    if number % 2 and "fsm.any-text" not in config.allowed.failed:
+        return open_case(config, names.three_odd_names(number // 2, but=OPEN_NAMES))
+    return open_case(config)
+
+
+def _open_with_listener(config: GeneratorConfig, number: int) -> FsmCase:
+    case = _open(config, number)
     case.send(case.listening(case.machine))
     return case
 
@@ -59,11 +68,11 @@ _MACHINES = [
     "exit by guard: move other by go",
 ]
 TOPICS = {
-    "calls": Topic(open_case, [*named(_CALLS, EVENTS), *map(_in_its_own_call, named(_GOING_BACK, EVENTS))]),
+    "calls": Topic(_open, [*named(_CALLS, EVENTS), *map(_in_its_own_call, named(_GOING_BACK, EVENTS))]),
     "listeners": Topic(
-        open_case,
+        _open,
         [
-            *named(["listen", "go to the new state", "pass a guard"], EVENTS),
+            *named(["listen", "go to the new state", "pass a guard", "release on twin"], EVENTS),
             *(Event(name, partial(FsmCase.do, action=action)) for name, action in _ON_LISTENERS.items()),
         ],
     ),

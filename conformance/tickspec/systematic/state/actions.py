@@ -25,6 +25,20 @@ def request_foreign(case: StateCase) -> list[Command]:
     return [case.next_transition(0).request(case.variants[case.tokens[-1]][-1])]
 
 
+def request_anothers_target(case: StateCase) -> list[Command]:
+    """The second token is asked for a variant that it lacks, and that the first is asked for too."""
+    asking = case.next_transition(0).request(case.variants[case.tokens[0]][-1])
+    if not case.place or (case.place.edge, case.place.reentry) == ("exit", False):
+        case.require(asking)
+    return [case.next_transition(1).request(asking["variant"])]
+
+
+def ask_world_without_plugin(case: StateCase) -> list[Command]:
+    world = case.add_world(installed=False)
+    asking = case.running_transition(0).request() | {"world": world}
+    return [asking, {"op": "current", "world": world, "state": case.tokens[0]}]
+
+
 def request_in_other_world(force: bool, case: StateCase) -> list[Command]:
     return [case.next_transition(0, case.other_world()).request(force=force)]
 

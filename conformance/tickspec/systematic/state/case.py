@@ -81,7 +81,8 @@ class StateCase(EnumeratedCase[StateModel]):
         self.other = ""
         """The second world, where an event has needed one."""
         self._callbacks: dict[tuple[str, ...], list[Command]] = {}
-        self._place: Place | None = None
+        self.place: Place | None = None
+        """Of the latest event that is scheduled."""
         self._watched: list[str] = []
         self._seen_dead: set[str] = set()
         self._entities_seen = self._late_tokens = self._frames_seen = self._commands_seen = 0
@@ -207,7 +208,7 @@ class StateCase(EnumeratedCase[StateModel]):
     def running_transition(self, index: int) -> Transition:
         """For an action in a hook, that transition is made in the hook's own frame."""
         transition = self.next_transition(index)
-        if self._place and not self._place.in_other_world and not self._request_for(index, self.world):
+        if self.place and not self.place.in_other_world and not self._request_for(index, self.world):
             self.require(transition.request())
         return transition
 
@@ -238,7 +239,7 @@ class StateCase(EnumeratedCase[StateModel]):
 
     def schedule(self, place: Place, action: Action, returns: object = None) -> None:
         """In the frame of the events before it, if that gets to its place after theirs. Else in the next."""
-        last = self._place
+        last = self.place
         if last and (
             place.moment < last.moment
             or place.in_other_world != last.in_other_world
@@ -246,7 +247,7 @@ class StateCase(EnumeratedCase[StateModel]):
         ):
             self.run_scheduled()
         hook = self._callback_at(place) if place.system == TRANSITIONS else self.add_system(place.system)
-        self._place, self._moments[hook] = place, place.moment
+        self.place, self._moments[hook] = place, place.moment
         script = self.scheduled.setdefault(hook, Script([]))
         script.do += action(self)
         script.returns = returns
@@ -254,7 +255,7 @@ class StateCase(EnumeratedCase[StateModel]):
     def _callback_at(self, place: Place) -> str:
         world = self.other_world() if place.in_other_world else self.world
         if self._request_for_another_transition(place, world):
-            self.run_scheduled() if self._place else self.require(self.frame(world))
+            self.run_scheduled() if self.place else self.require(self.frame(world))
         transition = self.next_transition(place.token, world)
         if self._request_for_another_transition(place, world) or not self._request_for(place.token, world):
             if place.reentry:
@@ -275,12 +276,12 @@ class StateCase(EnumeratedCase[StateModel]):
         return request is not None and (request != (old, True) if place.reentry else request == (old, False))
 
     def run_scheduled(self) -> None:
-        if self._place:
-            self.run_scripts(self.frame(self.other if self._place.in_other_world else self.world))
+        if self.place:
+            self.run_scripts(self.frame(self.other if self.place.in_other_world else self.world))
 
     def drop_scheduled(self) -> None:
         super().drop_scheduled()
-        self._place = None
+        self.place = None
 
     # The probe
 

@@ -73,11 +73,11 @@ def requests_between_two_frames(config: GeneratorConfig) -> StateCase:
 def requests_from_systems_after_a_wait(config: GeneratorConfig) -> StateCase:
     """An implementation may stop looking for requests when there has been none for a second or two."""
     case = open_case(config)
-    for system in (BEFORE, INPUT, TRANSFORMS):
+    for system, target in ((BEFORE, "new"), (INPUT, "old"), (TRANSFORMS, "new")):
         case.add_system(system)
         for _ in range(130):
             case.send(case.frame())
-        case.schedule(Place(system=system), partial(actions.request, 0, "new", False))
+        case.schedule(Place(system=system), partial(actions.request, 0, target, target == "old"))
         case.run_scheduled()
         case.send(case.frame())
     return case

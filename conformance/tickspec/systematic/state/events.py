@@ -44,6 +44,8 @@ _ACTIONS: dict[str, Action] = {
     "request unknown": partial(actions.request_unknown, False),
     "force unknown": partial(actions.request_unknown, True),
     "request foreign": actions.request_foreign,
+    "request what another enters": actions.request_anothers_target,
+    "ask a world without the plugin": actions.ask_world_without_plugin,
     "request in other world": partial(actions.request_in_other_world, False),
     "force in other world": partial(actions.request_in_other_world, True),
     "read": actions.read,

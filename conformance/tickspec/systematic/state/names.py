@@ -44,9 +44,7 @@ def every_odd_name(config: GeneratorConfig) -> StateCase:
     """As the variants of one token, so that they meet in a table which is large enough to be searched."""
     case = StateCase(config, {"Level": names.all_odd_names()})
     token = case.next_transition(0).token
-    for variant in case.variants[token][::-1]:
-        case.perform(step_to(case, token, variant))
-        read_tokens(case, "current", [token])
+    visit_every_variant(case, labels=False, both_edges=True)
     for variant in case.variants[token][::8]:
         case.send(step_to(case, token, variant[:-1]).request())
     return case

@@ -30,7 +30,9 @@ def some_of_four_release_themselves(config: GeneratorConfig) -> StateCase:
         for each, release in compress(zip(added, releases, strict=True), leaving):
             case.script(each["hook"], [release], once=True)
         for _ in range(2):
-            case.perform(step)
+            # Forced, and with a frame after it, so that a request which is left over shows.
+            for command in (step.request(force=True), case.frame(), case.frame()):
+                case.send(command)
             case.perform(step.reversed())
         for release in compress(releases, (not leaves for leaves in leaving)):
             case.send(release)

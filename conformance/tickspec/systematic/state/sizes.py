@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import cycle, pairwise
+from itertools import cycle, pairwise, product
 
 from tickspec.model import names
 from tickspec.model.case_builder import GeneratorConfig
 from tickspec.model.state.commands import StateModel
 from tickspec.systematic.case import TELLING_COUNTS, FixedCase, telling_indices
+from tickspec.systematic.sequences import de_bruijn
 from tickspec.systematic.state import actions
 from tickspec.systematic.state.case import EDGES, StateCase, Transition
 from tickspec.systematic.state.events import open_case
@@ -90,6 +91,18 @@ def many_tokens_and_variants(tokens: int, variants: int, config: GeneratorConfig
     return case
 
 
+def every_pair_of_variants(config: GeneratorConfig) -> StateCase:
+    """Of twelve, whose indices can be joined to one text in two ways."""
+    case = StateCase(config, {"Level": [names.numbered_room(number) for number in range(12)]})
+    token = case.next_transition(0).token
+    rooms = case.variants[token]
+    for room, edge in product(rooms, EDGES):
+        case.subscribe(Transition(case.world, token, room, room), edge)
+    for index in de_bruijn(len(rooms), 2):
+        case.perform(step_to(case, token, rooms[index]))
+    return case
+
+
 def many_callbacks(edge: str, config: GeneratorConfig) -> StateCase:
     case = StateCase(config, {"Level": names.VARIANTS[:2]})
     step = case.next_transition(0)
@@ -99,12 +112,13 @@ def many_callbacks(edge: str, config: GeneratorConfig) -> StateCase:
         if count in TELLING_COUNTS:
             case.perform(step)
             case.perform(step.reversed())
-    for index in (None, *telling_indices(len(handles))):
-        if index is not None:
-            case.send({"op": "release", "handle": handles[index]})
-        if index in (None, 0):
-            case.perform(step)
-            case.perform(step.reversed())
+    telling = [handles[index] for index in telling_indices(len(handles))]
+    # Then most of the others go, so that a table may shrink.
+    for leaving in ([], telling, [handle for handle in handles[:-20] if handle not in telling]):
+        for handle in leaving:
+            case.send({"op": "release", "handle": handle})
+        case.perform(step)
+        case.perform(step.reversed())
     return case
 
 
@@ -158,7 +172,7 @@ def variants_by_count(config: GeneratorConfig) -> StateCase:
 
 
 def many_idle_frames(config: GeneratorConfig) -> StateCase:
-    """Two long waits, of which a forced request ends one and an unforced request the other."""
+    """Two long waits, of which forced requests end one and an unforced request the other."""
     case = open_case(config)
     case.perform(case.next_transition(0))
     waiting = case.model.left["frames"] - 3
@@ -167,6 +181,8 @@ def many_idle_frames(config: GeneratorConfig) -> StateCase:
             case.send(case.frame())
         case.read_everything()
         case.send(case.next_transition(0).request(force=force))
+        for token in case.tokens[1:] if force else ():
+            case.send(step_to(case, token, case.variants[token][0]).request(force=True))
         case.send(case.frame())
     while case.model.left["frames"] > 1 and case.send(case.frame()):
         pass
@@ -196,6 +212,7 @@ CASES: list[FixedCase] = [
     variants_by_count,
     partial(many_tokens_and_variants, 12, 12),
     many_transitions,
+    every_pair_of_variants,
     partial(many_callbacks, "exit"),
     partial(many_entities, "enter"),
     partial(entities_by_count, (512, 128, 129)),

@@ -1,30 +1,54 @@
 """The topics of world states: the events whose every run is made."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
+from itertools import compress
 
 from tickspec.model import names
 from tickspec.model.case_builder import GeneratorConfig
+from tickspec.model.state.schedule import INPUT, TRANSFORMS
 from tickspec.protocol import Command
-from tickspec.systematic.case import Event, Topic, named
+from tickspec.systematic.case import Event, LeftOutError, Topic, named
 from tickspec.systematic.state import actions
 from tickspec.systematic.state.case import EDGES, Action, StateCase, Transition
 from tickspec.systematic.state.events import EVENTS, TOKENS
 
 
-def _open_bare(config: GeneratorConfig) -> StateCase:
-    return StateCase(config, TOKENS, counted=True)
+def _open_bare(config: GeneratorConfig, number: int) -> StateCase:
+    """Every second has odd names. Every third has a small token first, and variants that no event uses."""
+    tokens: dict[str, Sequence[str]] = dict(TOKENS)
+    if number % 2 and config.allowed.failed.isdisjoint(("define.any-text", "callback.no-alias")):
+        first, second, _ = names.three_odd_names(number // 2, but=[""])
+        variants = names.three_odd_names(number // 2)
+        tokens = {first: variants, second: [*variants[1:], "over"]}
+    used = list(tokens)
+    if number % 3 == 1 and config.allowed.limits.keys().isdisjoint(("tokens", "variants")):
+        tokens = {"Zone": ["shop"], **tokens, used[1]: ["shop", "credits", *tokens[used[1]]]}
+    case = StateCase(config, tokens, counted=True)
+    case.tokens = [token for token in used if token in case.variants]
+    case.variants = {token: case.variants[token][-3:] for token in case.tokens}
+    return case
 
 
-def _open_watched(config: GeneratorConfig, reads: Sequence[str] = ()) -> StateCase:
+def _open_watched(config: GeneratorConfig, number: int, reads: Sequence[str] = ()) -> StateCase:
     """Each variant has a callback on both edges, so the calls show every transition."""
-    case = _open_bare(config)
+    case = _open_bare(config, number)
     script = [{"op": op, "world": case.world, "state": token} for op in reads for token in case.tokens]
     for token, variants in case.variants.items():
         for variant in variants:
             hook = case.script(f"at {variant} of {token}", script)
             for edge in EDGES:
                 case.subscribe(Transition(case.world, token, variant, variant), edge, hook)
+    return case
+
+
+def _open_with_systems(config: GeneratorConfig, number: int) -> StateCase:
+    """Its callbacks read the tokens. Each pair of cases has other anchors."""
+    case = _open_watched(config, number, reads=["current"])
+    for anchor in compress((INPUT, TRANSFORMS), divmod(number // 2 % 4, 2)):
+        with suppress(LeftOutError):
+            case.add_system(anchor)
     return case
 
 
@@ -75,19 +99,25 @@ def _release(at: int, case: StateCase) -> list[Command]:
     return [{"op": "release", "handle": case.handles.pop(min(at, len(case.handles) - 1))}]
 
 
-def _round_trip(in_other_world: bool, case: StateCase) -> list[Command]:
-    there = case.next_transition(0, case.other_world() if in_other_world else "")
-    return [there.request(), case.frame(there.world), there.reversed().request(), case.frame(there.world)]
+def _round_trip(case: StateCase) -> list[Command]:
+    there = case.next_transition(0)
+    return [there.request(), case.frame(), there.reversed().request(), case.frame()]
+
+
+def _forced_round_trip_in_other_world(case: StateCase) -> list[Command]:
+    """With a frame between, in which a request that is left over would show."""
+    there, frame = case.next_transition(0, case.other_world()), case.frame(case.other_world())
+    return [there.request(force=True), frame, frame, there.reversed().request(), frame]
 
 
 def _round_trip_with_error(case: StateCase) -> list[Command]:
     """From a callback that has released itself. Other scripts run first, or their order would matter."""
     if any(hook.once for hook in case.model.hooks.values()):
-        case.require(*_round_trip(False, case))
+        case.require(*_round_trip(case))
     subscription = case.subscription(case.next_transition(0), "enter")
     release = {"op": "release", "handle": subscription["handle"]}
     case.script(subscription["hook"], [release, *actions.throw(case)], once=True)
-    return [subscription, *_subscribe(False, case), *_round_trip(False, case)]
+    return [subscription, *_subscribe(False, case), *_round_trip(case)]
 
 
 # Worlds
@@ -156,7 +186,7 @@ TOPICS = {
                 "re-entry of A",
             ],
             {
-                "round trip": partial(_round_trip, False),
+                "round trip": _round_trip,
                 "scope newest to exit A": partial(_scope_living, -1, 0, "exit"),
                 "scope newest to exit B": partial(_scope_living, -1, 1, "exit"),
                 "scope oldest to enter A": partial(_scope_living, 0, 0, "enter"),
@@ -184,14 +214,14 @@ TOPICS = {
                 "release the first": partial(_release, 0),
                 "release the second": partial(_release, 1),
                 "release the last": partial(_release, -1),
-                "round trip": partial(_round_trip, False),
+                "round trip": _round_trip,
                 "round trip with an error": _round_trip_with_error,
-                "round trip in other world": partial(_round_trip, True),
+                "forced round trip in other world": _forced_round_trip_in_other_world,
             },
         ),
     ),
     "systems": Topic(
-        partial(_open_watched, reads=["current"]),
+        _open_with_systems,
         _events(
             [
                 *("request A new", "frame", "enter A: request A third", "system before: request A third"),

@@ -20,7 +20,7 @@ def step_to(case: StateCase, token: str, new: str) -> Transition:
     return Transition(case.world, token, case.model.worlds[case.world].slots[token].current, new)
 
 
-def visit_every_variant(case: StateCase, *, labels: bool) -> None:
+def visit_every_variant(case: StateCase, *, labels: bool, both_edges: bool = False) -> None:
     """All tokens side by side. Each variant has a callback and a scoped entity, on alternate edges."""
     routes = [
         [Transition(case.world, token, *ends) for ends in pairwise([*variants, variants[0]])]
@@ -32,11 +32,11 @@ def visit_every_variant(case: StateCase, *, labels: bool) -> None:
     for step in steps if labels else ():
         for edge in EDGES:
             case.send({"op": "label", **step.key(edge)})
-    edges = cycle(EDGES)
-    entities = {step: case.spawn_scoped(step, next(edges)) for step in steps}
+    edges = cycle([EDGES] if both_edges else [EDGES[:1], EDGES[1:]])
+    entities = {step: [case.spawn_scoped(step, edge) for edge in next(edges)] for step in steps}
     for at in range(max(map(len, routes), default=0)):
         due = [route[at] for route in routes if at < len(route)]
-        ask_alive(case, [entities[step] for step in due])
+        ask_alive(case, [entity for step in due for entity in entities[step]])
         case.perform(*due)
         read_tokens(case, ("current", "previous")[at % 2], [step.token for step in due])
-        ask_alive(case, [entities[step] for step in due])
+        ask_alive(case, [entity for step in due for entity in entities[step]])
