@@ -250,6 +250,10 @@ class FsmCase(EnumeratedCase[FsmModel]):
         self.read_everything()
         if self.builder.predictions[-1].situations:
             self._use_a_new_machine()
+            # A twin shares its hooks, so only the invariants judge it. They know where a `go` must end.
+            for twin in filter(None, [self.twin]):
+                self.move(twin, "go")
+                self.send({"op": "read", "machine": twin})
         self.move(machine, "nothing")
         self.move(machine, CAUSES[self._calls % len(CAUSES)])
         for other in filter(None, (self.other, self.twin)):
@@ -268,7 +272,8 @@ class FsmCase(EnumeratedCase[FsmModel]):
         when = hooks.pop("when")
         with suppress(LeftOutError):
             new = self.build(
-                [{"name": name, **hooks} for name in states], [guard(states[0], states[len(states) // 2], when)]
+                [{"name": name, **hooks} for name in states],
+                [guard(states[0], states[len(states) // 2], when)],
             )
             self.call(self.starting(new))
             self.move(new, "nothing")

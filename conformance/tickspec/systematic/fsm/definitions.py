@@ -17,7 +17,7 @@ from tickspec.systematic.fsm.case import (
     hooked_states,
     ring_of_guards,
 )
-from tickspec.systematic.fsm.visits import guards_of, numbered_guards, open_with, take
+from tickspec.systematic.fsm.visits import guards_of, numbered_guards, open_with, take, take_snapshot
 
 _THREE = _FIRST, _SECOND, _THIRD = names.FSM_STATES[:3]
 # A ring; one function throughout; one target; states that nothing leads to; the same guard twice.
@@ -74,7 +74,7 @@ def with_guards(ends: Sequence[Sequence[str]], config: GeneratorConfig) -> FsmCa
         take(case, passing)
     # Nothing may lead out of the state that it is now in.
     case.move(case.machine, "nothing")
-    case.send({"op": "snapshot", "machine": case.machine, "snapshot": case.new_name("snapshot")})
+    take_snapshot(case)
     _update_twin_from_first_guard(case)
     # Guards to one state may be one function, which is still asked at each of its places.
     open_with(case, [{"name": name} for name in states], [guard(at, to, f"to {to}") for at, to in ends])
@@ -89,8 +89,10 @@ def with_one_name_changed(guards: list[Record], config: GeneratorConfig) -> FsmC
     valid = case.building(states, guards)
     listed, known = valid["states"], valid.get("transitions", [])
     changes: list[Record] = [{"initial": names.UNKNOWN}]
-    for at, end in product(range(len(known)), ("from", "to")):
-        changes.append({"transitions": [*known[:at], known[at] | {end: names.UNKNOWN}, *known[at + 1 :]]})
+    for at, wrong in product(
+        range(len(known)), ({"from": names.UNKNOWN}, {"to": names.UNKNOWN}, {"to": "*"})
+    ):
+        changes.append({"transitions": [*known[:at], known[at] | wrong, *known[at + 1 :]]})
     for at in range(len(listed)):
         changes.append({"states": [*listed[:at], listed[at] | {"name": names.UNKNOWN}, *listed[at + 1 :]]})
     for change in changes:
@@ -108,7 +110,7 @@ def with_shared_hooks(config: GeneratorConfig) -> FsmCase:
     return case
 
 
-def passing_on_from_enter(config: GeneratorConfig) -> FsmCase:
+def passing_on_from_enter(is_heard: bool, config: GeneratorConfig) -> FsmCase:
     """Back or onwards, after each cause, with a guard from `*` as a fourth, and with each initial state."""
     case = FsmCase(config)
     for initial, cause, steps in product(_THREE, (*CAUSES, "wildcard"), (0, 2)):
@@ -116,13 +118,17 @@ def passing_on_from_enter(config: GeneratorConfig) -> FsmCase:
         middle, last = _THREE[(at + 1) % 3], _THREE[(at + steps) % 3]
         guards = [guard("*", middle, "wildcard"), *ring_of_guards(_THREE)]
         machine = open_with(case, hooked_states(_THREE), guards, initial).machine
+        if is_heard:
+            case.send(case.listening(machine))
         case.move(machine, "nothing")
+        take_snapshot(case)
         with suppress(LeftOutError):
             case.script(case.hook_of(machine, middle, "enter"), [case.go(machine, last)], once=True)
         if cause == "wildcard":
             case.script("wildcard", returns=True, once=True)
         case.move(machine, "nothing" if cause == "wildcard" else cause, middle)
         case.clear_unused_scripts()
+        take_snapshot(case)
         case.move(machine, "nothing")
     return case
 
@@ -144,12 +150,20 @@ def with_listeners_before_the_start(config: GeneratorConfig) -> FsmCase:
 
 _LONGER_LISTS = [
     [(source, "chase") for source in sources.split()]
-    for sources in ("idle * * *", "* idle idle idle", "idle * idle *", "* * idle idle", "idle idle * *")
+    for sources in (
+        "idle * * *",
+        "* idle idle idle",
+        "idle * idle *",
+        "* * idle idle",
+        "idle idle * *",
+        "* * * idle patrol",
+        "* * * * * patrol idle idle",
+    )
 ]
 _GUARD_ENDS = (("idle", "patrol"), ("idle", "chase"), ("patrol", "chase"), ("*", "chase"))
 CASES: list[FixedCase] = [
     with_shared_hooks,
-    passing_on_from_enter,
+    *(partial(passing_on_from_enter, is_heard) for is_heard in (False, True)),
     with_listeners_before_the_start,
     *(partial(with_one_name_changed, guards) for guards in _VALID_GUARDS),
     *(partial(with_guards, ends) for ends in _LONGER_LISTS),

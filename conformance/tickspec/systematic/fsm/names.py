@@ -18,7 +18,15 @@ from tickspec.systematic.fsm.case import (
     ring_of_guards,
 )
 from tickspec.systematic.fsm.events import open_case
-from tickspec.systematic.fsm.visits import ask_is, guards_of, numbered_guards, open_with, states_of, take
+from tickspec.systematic.fsm.visits import (
+    ask_is,
+    guards_of,
+    numbered_guards,
+    open_with,
+    states_of,
+    take,
+    take_snapshot,
+)
 
 _SEPARATOR_BATCHES = 2
 
@@ -52,7 +60,7 @@ def every_odd_name(config: GeneratorConfig) -> FsmCase:
     case = open_with(FsmCase(config), hooked_states(odd), ring_of_guards(odd))
     for name, cause in zip(states_of(case)[::-1], cycle(CAUSES[:2]), strict=False):
         case.move(case.machine, cause, name)
-        case.send({"op": "snapshot", "machine": case.machine, "snapshot": case.new_name("snapshot")})
+        take_snapshot(case)
         case.move(case.machine, "nothing")
     for name in states_of(case)[::4]:
         if name[:-1] not in odd:

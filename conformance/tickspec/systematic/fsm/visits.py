@@ -29,6 +29,10 @@ def ask_is(case: FsmCase, states: Sequence[str]) -> None:
         case.send({"op": "is", "machine": case.machine, "state": state})
 
 
+def take_snapshot(case: FsmCase) -> None:
+    case.send({"op": "snapshot", "machine": case.machine, "snapshot": case.new_name("snapshot")})
+
+
 def take(case: FsmCase, passing: Record) -> None:
     if passing["from"] not in (case.current(case.machine), "*"):
         case.move(case.machine, "go", passing["from"])

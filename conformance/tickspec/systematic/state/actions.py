@@ -164,7 +164,8 @@ def release_in_round(at: int, case: StateCase) -> list[Command]:
 
 
 def throw(case: StateCase) -> list[Command]:
-    return [{"op": "throw", "tag": case.new_name("error")}]
+    """An error is sometimes the same as the one before, and sometimes not."""
+    return [{"op": "throw", "tag": f"error {case.scripted_calls // 3 + 1}"}]
 
 
 def throw_with_both_requested(case: StateCase) -> list[Command]:

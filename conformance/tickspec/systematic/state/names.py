@@ -7,7 +7,7 @@ from itertools import combinations, pairwise
 from tickspec.model import names
 from tickspec.model.case_builder import GeneratorConfig
 from tickspec.systematic.case import FixedCase, LeftOutError
-from tickspec.systematic.state.case import StateCase
+from tickspec.systematic.state.case import StateCase, Transition
 from tickspec.systematic.state.events import open_case
 from tickspec.systematic.state.visits import read_tokens, step_to, visit_every_variant
 
@@ -23,6 +23,17 @@ def _open_with(config: GeneratorConfig, tokens: Mapping[str, Sequence[str]]) -> 
     return case
 
 
+def _request_each_from_a_callback(case: StateCase, token: str) -> None:
+    hook, variants = case.script("chaining"), case.variants[token]
+    for variant in variants:
+        case.subscribe(Transition(case.world, token, variant, variant), "enter", hook)
+    case.send(step_to(case, token, variants[-1]).request(force=True))
+    for variant in variants:
+        case.script(hook, [step_to(case, token, variant).request()], once=True)
+        case.send(case.frame())
+    case.send(case.frame())
+
+
 def similar_names(family: Sequence[str], config: GeneratorConfig) -> StateCase:
     """Each name is a token. The first token has them all as variants, and the others have two."""
     first, *others = filter(None, family)
@@ -33,6 +44,7 @@ def similar_names(family: Sequence[str], config: GeneratorConfig) -> StateCase:
             case.send(step_to(case, token, variant).request())
             case.send(case.frame())
         read_tokens(case, "previous", [token])
+    _request_each_from_a_callback(case, token)
     for number, only in enumerate(family):
         case.define(token := names.numbered_token(number), [only])
         for other in family if token in case.variants else ():

@@ -78,6 +78,38 @@ def worlds_with_the_same_systems(config: GeneratorConfig) -> StateCase:
     return case
 
 
+def set_up_in_order(order: Sequence[str], config: GeneratorConfig) -> StateCase:
+    """The plugin, the first token and the anchors come in this order, with a frame after each."""
+    case = StateCase(config, {})
+    if "state.worlds" in config.allowed.capabilities:
+        case.world = case.add_world(installed=False)
+    entity = case.spawn(case.world)
+    for name in order:
+        if name == "token":
+            if case.define("Level", names.VARIANTS[:2]):
+                case.tokens = ["Level"]
+        elif name != TRANSITIONS:
+            case.send({"op": "system", "world": case.world, "system": name, "hook": case.script(name)})
+        elif not case.model.worlds[case.world].installed:
+            case.install(case.world)
+        case.send(case.frame())
+    step = case.next_transition(0)
+    case.subscribe(step, "enter")
+    case.send(step.scope(entity, "exit"))
+    case.perform(step)
+    return case
+
+
+def a_late_system_orders_two_others(side: str, config: GeneratorConfig) -> StateCase:
+    """After a frame, one system comes without a constraint, and a second ties it to the transitions."""
+    case = StateCase(config, {"Level": names.VARIANTS[:2]})
+    case.perform(case.next_transition(0))
+    _add(case, "physics")
+    _add(case, "think", **{side: [TRANSITIONS], "after" if side == "before" else "before": ["physics"]})
+    case.perform(case.next_transition(0))
+    return case
+
+
 _RUNNING_ORDER = (INPUT, "think", TRANSITIONS, "draw", TRANSFORMS)
 CASES: list[FixedCase] = [
     *(
@@ -88,4 +120,6 @@ CASES: list[FixedCase] = [
     partial(every_constraint_from_both_sides, (TRANSFORMS, "draw", "think", INPUT)),
     partial(every_constraint_from_both_sides, ("draw", INPUT, TRANSFORMS, "think")),
     worlds_with_the_same_systems,
+    *(partial(a_late_system_orders_two_others, side) for side in ("before", "after")),
+    *(partial(set_up_in_order, order) for order in permutations(("token", TRANSITIONS, TRANSFORMS, INPUT))),
 ]

@@ -147,11 +147,11 @@ def entities_by_count(counts: Sequence[int], config: GeneratorConfig) -> StateCa
 
 
 def _take_together(case: StateCase, edge: str, entities: Sequence[str]) -> None:
-    """The step's callback must find them gone, and a later token must still have its turn."""
+    """A later token must still have its turn. The step's callback, or that token's, must find them gone."""
     steps = [case.next_transition(index) for index in range(len(case.tokens))]
     telling = [entities[index] for index in telling_indices(len(entities))]
     asking = [{"op": "alive", "world": case.world, "entity": entity} for entity in telling]
-    handle = case.subscribe(steps[0], edge, case.script(case.new_name("callback"), asking))
+    handle = case.subscribe(steps[-(len(entities) % 2)], edge, case.script(case.new_name("callback"), asking))
     case.perform(*steps)
     case.send({"op": "release", "handle": handle})
     ask_alive(case, telling)

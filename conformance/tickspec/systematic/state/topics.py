@@ -28,6 +28,9 @@ def _open_bare(config: GeneratorConfig, number: int) -> StateCase:
     case = StateCase(config, tokens, counted=True)
     case.tokens = [token for token in used if token in case.variants]
     case.variants = {token: case.variants[token][-3:] for token in case.tokens}
+    if number % 3 == 2:
+        # The long probe then finds whether the labels have stayed the same.
+        case.read_everything(full=True)
     return case
 
 
