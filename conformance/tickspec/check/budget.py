@@ -19,7 +19,7 @@ _DEPTHS: dict[Effort, Depth] = {
         repeated=8,
         repeats=40,
         runs=dict.fromkeys(_TOPICS, 2),
-        fixed={"names": 25, "definitions": 16, "schedules": 18, "sizes": 7},
+        fixed={"names": 25, "definitions": 17, "schedules": 18, "sizes": 7},
     ),
     "normal": Depth((_ALL, 16), repeated=8, repeats=300, runs=dict.fromkeys(_TOPICS, 3), fixed={"sizes": 11}),
     "thorough": Depth((_ALL, 80, 16), repeated=_ALL, repeats=300, runs=dict.fromkeys(_TOPICS, 4)),

@@ -46,6 +46,9 @@ def with_some_hooks(present: Sequence[bool], config: GeneratorConfig) -> FsmCase
     open_with(case, states, [])
     for cause in ("return", "go", "go"):
         case.move(case.machine, "nothing")
+        if cause == "return":
+            case.move(case.machine, "go", case.current(case.machine))
+            take_snapshot(case)
         case.move(case.machine, cause)
     return case
 
@@ -110,6 +113,17 @@ def with_shared_hooks(config: GeneratorConfig) -> FsmCase:
     return case
 
 
+def with_the_same_names(config: GeneratorConfig) -> FsmCase:
+    """Definitions with hooks of their own, and the same states in the same order or in another."""
+    case = FsmCase(config)
+    for number, order in enumerate([_THREE, *permutations(_THREE)]):
+        prefix = f"machine {number}'s "
+        open_with(case, hooked_states(order, prefix), ring_of_guards(order, prefix), _FIRST)
+        for cause in CAUSES:
+            case.move(case.machine, cause)
+    return case
+
+
 def passing_on_from_enter(is_heard: bool, config: GeneratorConfig) -> FsmCase:
     """Back or onwards, after each cause, with a guard from `*` as a fourth, and with each initial state."""
     case = FsmCase(config)
@@ -134,10 +148,11 @@ def passing_on_from_enter(is_heard: bool, config: GeneratorConfig) -> FsmCase:
 
 
 def with_listeners_before_the_start(config: GeneratorConfig) -> FsmCase:
-    """Of two, each is released before the start, after it, or never."""
+    """Of two, each is released before the start, after it, or never. The machines share a definition."""
     case = FsmCase(config)
     for moments in product(("before", "after", "never"), repeat=2):
-        case.machine = case.build(hooked_states(_THREE), [])
+        twin = {"op": "twin", "machine": case.new_name("machine"), "of": case.machine}
+        case.machine = twin["machine"] if case.send(twin) else case.build(hooked_states(_THREE), [])
         handles = [case.listen(case.machine) for _ in moments]
         for moment in ("before", "after"):
             for handle in compress(handles, (each == moment for each in moments)):
@@ -165,6 +180,7 @@ CASES: list[FixedCase] = [
     with_shared_hooks,
     *(partial(passing_on_from_enter, is_heard) for is_heard in (False, True)),
     with_listeners_before_the_start,
+    with_the_same_names,
     *(partial(with_one_name_changed, guards) for guards in _VALID_GUARDS),
     *(partial(with_guards, ends) for ends in _LONGER_LISTS),
     *(partial(with_some_hooks, present) for present in product((False, True), repeat=6)),

@@ -204,6 +204,10 @@ def transition(cause: str, case: FsmCase) -> list[Command]:
     return [case.causing(case.machine, cause)]
 
 
+def transition_in_no_time(cause: str, case: FsmCase) -> list[Command]:
+    return [each | {"dt": 0.0} for each in transition(cause, case)]
+
+
 def update(dt: float, case: FsmCase) -> list[Command]:
     return [case.update(case.machine, dt)]
 
@@ -313,7 +317,8 @@ _ONLY_AT_TOP_LEVEL: dict[str, Action] = {
     "return unknown": partial(return_name, names.UNKNOWN),
     "return while a guard passes": return_name_while_guard_passes,
     "pass a guard": partial(transition, "guard"),
-    "pass a guard by 0": lambda case: [each | {"dt": 0.0} for each in transition("guard", case)],
+    "pass a guard by 0": partial(transition_in_no_time, "guard"),
+    "return the new state by 0": partial(transition_in_no_time, "return"),
     "pass the last wildcard": partial(pass_guards, ("last wildcard",), False),
     "pass a guard and the first wildcard": partial(pass_guards, ("first wildcard",), True),
     "pass a guard and the last wildcard": partial(pass_guards, ("last wildcard",), True),

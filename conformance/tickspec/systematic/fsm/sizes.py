@@ -93,10 +93,11 @@ def definitions_by_count(config: GeneratorConfig) -> FsmCase:
 
 
 def many_updates(shape: Literal["hooks", "guards", "transitions"], config: GeneratorConfig) -> FsmCase:
-    """In a state that has only hooks, or only a guard, or with a transition in each."""
+    """In a state that has only hooks, or only a guard from `*`, or with a transition in each."""
     case, two = FsmCase(config), names.FSM_STATES[:2]
     states = [{"name": name} for name in two] if shape == "guards" else hooked_states(two)
-    open_with(case, states, [] if shape == "hooks" else ring_of_guards(two))
+    guards = {"hooks": [], "guards": [guard("*", two[1], "wildcard")], "transitions": ring_of_guards(two)}
+    open_with(case, states, guards[shape])
     for each in guards_of(case) if shape == "transitions" else ():
         case.script(each["when"], returns=True)
     for _ in range(case.model.limit("updates")):

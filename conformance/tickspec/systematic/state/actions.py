@@ -213,11 +213,19 @@ def define_again_twice(first: list[str], case: StateCase) -> list[Command]:
 
 
 def define_again_and_request(case: StateCase) -> list[Command]:
-    return [*define_again(["play", "shop"], case), case.next_transition(0).request("shop")]
+    """With a request pending, which neither refusal may touch."""
+    step = case.next_transition(0)
+    return [step.request(), *define_again(["play", "shop"], case), step.request("shop")]
 
 
 def define_wrongly(variants: list[str], case: StateCase) -> list[Command]:
     return [{"op": "define", "state": case.unused_token(), "variants": variants}]
+
+
+def define_wrongly_then_another(case: StateCase) -> list[Command]:
+    """The second must not get the variants of the first."""
+    wrong, (defining, asking) = define_wrongly(["shop", "over", "shop"], case), define_and_request(case)
+    return [*wrong, defining, asking | {"variant": "shop"}]
 
 
 def define_wrongly_then_rightly(case: StateCase) -> list[Command]:

@@ -57,15 +57,20 @@ def ids_used_a_wrapping_count_of_times(config: GeneratorConfig) -> StateCase:
     return case
 
 
-def requests_between_two_frames(config: GeneratorConfig) -> StateCase:
+def requests_between_two_turns(in_a_callback: bool, config: GeneratorConfig) -> StateCase:
     """Only the last of so many names the variant that must be entered."""
     case = StateCase(config, {"Level": names.VARIANTS[:3]})
-    for count in (*TELLING_COUNTS[:10], 257):
+    for count in (*TELLING_COUNTS[:10], 256 if in_a_callback else 257):
         step = case.next_transition(0)
-        others = [each for each in case.variants[step.token] if each != step.new]
-        for variant in islice(cycle(others), count - 1):
-            case.send(step.request(variant))
-        case.perform(step)
+        last = step.old if in_a_callback else step.new
+        others = cycle([each for each in case.variants[step.token] if each != last] or [last])
+        requests = [step.request(variant) for variant in (*islice(others, count - 1), last)]
+        if in_a_callback:
+            case.subscribe(step, "enter", case.script(case.new_name("callback"), requests, once=True))
+            case.perform(step)
+        for request in () if in_a_callback else requests:
+            case.send(request)
+        case.send(case.frame())
         read_tokens(case, "current", case.tokens)
     return case
 
@@ -87,6 +92,6 @@ CASES: list[FixedCase] = [
     growth_under_requests,
     transitions_a_wrapping_count_apart,
     ids_used_a_wrapping_count_of_times,
-    requests_between_two_frames,
+    *(partial(requests_between_two_turns, in_a_callback) for in_a_callback in (False, True)),
     requests_from_systems_after_a_wait,
 ]

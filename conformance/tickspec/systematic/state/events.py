@@ -76,6 +76,7 @@ _ACTIONS: dict[str, Action] = {
     "define again with a repeat": partial(actions.define_again_twice, ["menu", "menu"]),
     "define without variants": partial(actions.define_wrongly, []),
     "define with a repeat": partial(actions.define_wrongly, ["menu", "play", "menu"]),
+    "define wrongly, then another": actions.define_wrongly_then_another,
     "define wrongly, then rightly": actions.define_wrongly_then_rightly,
 }
 _ONLY_IN_CALLBACKS: dict[str, Action] = {

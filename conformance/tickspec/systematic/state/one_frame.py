@@ -36,6 +36,9 @@ def some_of_four_release_themselves(config: GeneratorConfig) -> StateCase:
             case.perform(step.reversed())
         for release in compress(releases, (not leaves for leaves in leaving)):
             case.send(release)
+    # A new edge may be given the list that has just been emptied.
+    case.subscribe(step.reversed(), "exit")
+    case.perform(step)
     return case
 
 
