@@ -149,6 +149,8 @@ class StateCase(EnumeratedCase[StateModel]):
 
     def dispose(self, world: str) -> None:
         self.require(*self.disposal(world))
+        for token in self.tokens[:1]:
+            self.send({"op": "current", "world": world, "state": token})
         self.send({"op": "footprint", "world": world})
 
     def move_to(self, world: str) -> None:
