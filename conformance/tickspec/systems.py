@@ -33,10 +33,10 @@ class SystemDescription:
 
 SYSTEMS = {
     "state": SystemDescription(
-        "state", StateModel, state_generator.GENERATOR, state_alphabet.ALPHABET, blame_state.blame, 56_000
+        "state", StateModel, state_generator.GENERATOR, state_alphabet.ALPHABET, blame_state.blame, 46_000
     ),
     "fsm": SystemDescription(
-        "fsm", FsmModel, fsm_generator.GENERATOR, fsm_alphabet.ALPHABET, blame_fsm.blame, 24_000
+        "fsm", FsmModel, fsm_generator.GENERATOR, fsm_alphabet.ALPHABET, blame_fsm.blame, 20_000
     ),
 }
 ALL_SITUATIONS = frozenset(rule for system in SYSTEMS.values() for rule in system.model.SITUATIONS)

@@ -15,11 +15,11 @@ _HYPOTHESIS_CASES: dict[Effort, int] = {"quick": 2, "normal": 2, "thorough": 40}
 _TOPICS = [topic for system in SYSTEMS.values() for topic in system.alphabet.topics]
 _DEPTHS: dict[Effort, Depth] = {
     "quick": Depth(
-        (170, 8),
+        (160, 8),
         repeated=8,
         repeats=40,
-        runs=dict.fromkeys(_TOPICS, 2),
-        fixed={"names": 25, "definitions": 17, "schedules": 18, "sizes": 7},
+        runs=dict.fromkeys(_TOPICS, 2) | {"callbacks": 3},
+        fixed={"names": 15, "definitions": 19, "sizes": 8},
     ),
     "normal": Depth((_ALL, 16), repeated=8, repeats=300, runs=dict.fromkeys(_TOPICS, 3), fixed={"sizes": 11}),
     "thorough": Depth((_ALL, 80, 16), repeated=_ALL, repeats=300, runs=dict.fromkeys(_TOPICS, 4)),

@@ -13,26 +13,27 @@ UNKNOWN = "nowhere"
 _LONG = "a very long name that differs from its twin in the last place only: "
 
 # Each family holds names that some way of storing, comparing or ordering text confuses.
+# A quick check tries the first half as families.
 FAMILIES = (
     ("door", "Door", "DOOR", "dOOR"),
-    ("door", "door2", "doorway", "d"),
     ("door", " door", "door ", "do or", "do  or", "do_or", "do-or"),
-    ("2", "1", "0", "10"),
     ("0", "00", "0.0", "-0", "1", "01", "1.0", "1e0", "-1"),
+    ('say "hi"', "it's", "a|b", "a\\b", "a\nb", "a\\nb", "<a>", "#a", "%s", "{0}", "$&"),
+    (_LONG + "a", _LONG + "b", _LONG[:31], _LONG[:16]),
+    ("", " ", "0", "\t"),
+    ("caf\u00e9", "cafe\u0301", "cafe", "caf\u00e8", "CAF\u00c9"),
+    ("a,b", "a", "b", "a%2Cb", "a\\,b", "any", "all"),
+    ("2", "1", "0", "10"),
+    ("Aa", "BB", "ab", "ba"),
+    ("door", "door2", "doorway", "d"),
     ("constructor", "toString", "hasOwnProperty", "valueOf", "prototype", "length", "__proto__"),
     ("__proto__", "__index", "__class__", "size", "get", "keys", "name", "n"),
     ("null", "undefined", "None", "nil", "false", "true", "NaN"),
-    ("", " ", "0", "\t"),
-    ("caf\u00e9", "cafe\u0301", "cafe", "caf\u00e8", "CAF\u00c9"),
     ("\u83dc\u5355", "\u6e38\u620f", "\U0001f3ae", "\U0001f3b2", "\u00df", "ss"),
-    ('say "hi"', "it's", "a|b", "a\\b", "a\nb", "a\\nb", "<a>", "#a", "%s", "{0}", "$&"),
     ("a.b", "a*", "a?b", "aab", "[ab]", "**", "a"),
-    ("a,b", "a", "b", "a%2Cb", "a\\,b", "any", "all"),
     ("door", "door:exit", "door:enter", "exit:door", "door_exit", "enter", "exit"),
     ("Door", "NextDoor", "PreviousDoor", "Door:next", "Door.previous", "__scopedTo__Door", "State"),
     ("Door", "DoorState", "DoorNext", "next:Door", "Door_prev", "transitionStates", "default"),
-    ("Aa", "BB", "ab", "ba"),
-    (_LONG + "a", _LONG + "b", _LONG[:31], _LONG[:16]),
     tuple(f"{_LONG * 16}{middle}{_LONG}{end}" for middle, end in ("aa", "ab", "ba")),
 )
 

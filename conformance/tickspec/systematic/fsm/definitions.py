@@ -134,6 +134,8 @@ def passing_on_from_enter(is_heard: bool, config: GeneratorConfig) -> FsmCase:
         machine = open_with(case, hooked_states(_THREE), guards, initial).machine
         if is_heard:
             case.send(case.listening(machine))
+            case.send(once := case.listening(machine))
+            case.script(once["hook"], [{"op": "release", "handle": once["handle"]}], once=True)
         case.move(machine, "nothing")
         take_snapshot(case)
         with suppress(LeftOutError):

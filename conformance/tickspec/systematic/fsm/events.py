@@ -393,6 +393,11 @@ EVENTS = in_order_of(
         "return the old state",
         "listener by guard: throw",
         "listener by guard: release the one before",
+        "enter by guard: go among other calls",
+        "enter by guard: go and throw",
+        "enter by guard: go with another context",
+        "enter by guard: go and release",
+        "exit by guard: read",
     ],
     list(_events()),
 )

@@ -107,6 +107,6 @@ def joined_names(batch: int, config: GeneratorConfig) -> FsmCase:
 CASES: list[FixedCase] = [
     names_near_a_state,
     every_odd_name,
-    *(partial(similar_names, family) for family in names.FAMILIES),
     *(partial(joined_names, batch) for batch in range(_SEPARATOR_BATCHES)),
+    *(partial(similar_names, family) for family in names.FAMILIES),
 ]

@@ -121,12 +121,12 @@ SIZES: list[FixedCase] = [
     partial(many_states, False),
     partial(many_guards, False),
     many_listeners,
-    partial(many_updates, "hooks"),
+    partial(many_updates, "guards"),
     definitions_by_count,
     every_pair_of_states,
     partial(many_guards, True),
-    partial(many_updates, "guards"),
-    partial(many_updates, "transitions"),
     partial(many_states, True),
+    partial(many_updates, "hooks"),
+    partial(many_updates, "transitions"),
 ]
 COUNTERS: list[FixedCase] = [transitions_a_wrapping_count_apart]

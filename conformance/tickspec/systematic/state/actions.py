@@ -50,7 +50,12 @@ def read(case: StateCase) -> list[Command]:
 
 
 def read_other_world(case: StateCase) -> list[Command]:
-    return [{"op": "current", "world": case.other_world(), "state": token} for token in case.tokens]
+    """It has made a transition, so that its previous variant is not that of a new world."""
+    case.perform(case.next_transition(0, world := case.other_world()))
+    case.perform(case.next_transition(0, world))
+    return [
+        {"op": op, "world": world, "state": token} for op in ("current", "previous") for token in case.tokens
+    ]
 
 
 # Entities

@@ -107,6 +107,7 @@ CASES: list[FixedCase] = [
     every_odd_name,
     repeats_among_similar_names,
     lists_that_join_alike,
+    partial(joined_names, 0),
     *(partial(similar_names, family) for family in names.FAMILIES),
-    *(partial(joined_names, batch) for batch in range(len(names.SEPARATORS) // _BATCH)),
+    *(partial(joined_names, batch) for batch in range(1, len(names.SEPARATORS) // _BATCH)),
 ]
