@@ -202,7 +202,7 @@ def test_a_check_keeps_what_its_hypothesis_phase_finds(rule, tmp_path):
     before = storage_directory(intent_to_write=False)
     set_hypothesis_home_dir(tmp_path / "home")
     try:
-        options = Options(only="hypothesis", fail_fast=True)
+        options = Options(only="hypothesis", effort="thorough", fail_fast=True)
         report = run_check(InProcessSession(first_fault_against(rule).changed_backend), options)
         home = storage_directory(intent_to_write=False)
     finally:
