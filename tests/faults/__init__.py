@@ -3,7 +3,17 @@
 They are written from the rules alone. Each is a subclass of the baseline, and overrides a method or two.
 """
 
-from tests.faults import fsm, independent, state, tuning, variants
+from tests.faults import fsm, held_out, independent, state, tuning, variants
 from tests.faults.registry import FAULTS, VARIANTS, PlantedBackend
 
-__all__ = ["FAULTS", "VARIANTS", "PlantedBackend", "fsm", "independent", "state", "tuning", "variants"]
+__all__ = [
+    "FAULTS",
+    "VARIANTS",
+    "PlantedBackend",
+    "fsm",
+    "held_out",
+    "independent",
+    "state",
+    "tuning",
+    "variants",
+]

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.faults import FAULTS, VARIANTS
-from tests.faults.independent.commands import hook, machine, start, throw, update
+from tests.faults.commands import hook, machine, start, throw, update
 from tickspec.backends.case_runner import Attempt
 from tickspec.backends.in_process import InProcessSession
 from tickspec.backends.reference import backend

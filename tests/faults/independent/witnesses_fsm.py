@@ -1,6 +1,19 @@
 """For each fault of the FSM, commands on which it differs from the baseline."""
 
-from .commands import go, hook, listener, machine, op, read, release, script, snapshot, start, twin, update
+from tests.faults.commands import (
+    go,
+    hook,
+    listener,
+    machine,
+    op,
+    read,
+    release,
+    script,
+    snapshot,
+    start,
+    twin,
+    update,
+)
 
 GUARDS = hook("no") + hook("never") + hook("yes", returns=True)
 MANY = [f"s{number}" for number in range(256)]

@@ -1,6 +1,6 @@
 """For each fault of world states, commands on which it differs from the baseline."""
 
-from .commands import (
+from tests.faults.commands import (
     alive,
     callback,
     current,

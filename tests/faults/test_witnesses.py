@@ -1,14 +1,14 @@
-"""Each fault differs from the baseline on its witness, and none differs in ordinary play."""
+"""Each independently written fault differs from the baseline on its witness, and none in ordinary play."""
 
 import pytest
 
-# isort: split
-from tests.faults.registry import FAULTS, VARIANTS, Parts, PlantedBackend
-
-from . import fsm_variants, state_variants, witnesses_fsm, witnesses_state
+from tests.faults import FAULTS, VARIANTS
+from tests.faults.held_out import witnesses
+from tests.faults.independent import fsm_variants, state_variants, witnesses_fsm, witnesses_state
+from tests.faults.registry import Parts, PlantedBackend
 
 BASELINE = PlantedBackend("baseline", "", (), conjunction=False, parts=Parts)
-WITNESSES = witnesses_state.WITNESSES | witnesses_fsm.WITNESSES
+WITNESSES = witnesses_state.WITNESSES | witnesses_fsm.WITNESSES | witnesses.WITNESSES
 OWN_VARIANTS = [name for name in VARIANTS if name in vars(state_variants) | vars(fsm_variants)]
 
 
@@ -22,17 +22,17 @@ def outcomes(planted, commands):
     return found
 
 
-def is_own(planted):
+def is_independent(planted):
     return any(
-        each.__module__.startswith(__package__)
+        each.__module__.startswith(("tests.faults.independent", "tests.faults.held_out"))
         for each in (planted.parts.states, planted.parts.machine)
         if each
     )
 
 
 def test_every_fault_has_a_witness():
-    assert {name for name, planted in FAULTS.items() if is_own(planted)} == set(WITNESSES)
-    assert (len(witnesses_state.WITNESSES), len(witnesses_fsm.WITNESSES), len(OWN_VARIANTS)) == (34, 26, 15)
+    assert {name for name, planted in FAULTS.items() if is_independent(planted)} == set(WITNESSES)
+    assert (len(WITNESSES), len(OWN_VARIANTS)) == (120, 15)
 
 
 @pytest.mark.parametrize("name", WITNESSES)
