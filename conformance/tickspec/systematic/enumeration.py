@@ -71,6 +71,7 @@ class Enumeration(Generic[C]):
             Group("repetitions", often, repeated, repeated, 1, partial(self._repeat, depth.repeats)),
         ]
         self.groups = [group for group in groups if group.size]
+        self.first_repetition = len(self) - repeated
 
     def __len__(self) -> int:
         return sum(group.size for group in self.groups)

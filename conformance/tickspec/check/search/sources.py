@@ -52,7 +52,10 @@ class CaseSource:
     def blocks(self, start: int) -> list[range]:
         is_alone = self.isolated and self.method != "hypothesis"
         length, end = 1 if is_alone else _BLOCK_LENGTHS[self.method], len(self)
-        return [range(first, min(first + length, end)) for first in range(start, end, length)]
+        # A repetition can have as long a trace as hundreds of other cases, so each is a block.
+        alone = max(start, self.enumeration.first_repetition) if self.method == "systematic" else end
+        together = [range(first, min(first + length, alone)) for first in range(start, alone, length)]
+        return [*together, *(range(number, number + 1) for number in range(alone, end))]
 
 
 class FailedCase(NamedTuple):
