@@ -1,6 +1,7 @@
 """The Hypothesis machines, driven by hand as a pasted falsifying example is, and by Hypothesis."""
 
 import re
+from inspect import getmembers, isfunction
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
@@ -162,7 +163,7 @@ def test_a_crash_is_charged_to_the_command_that_causes_it():
 
 @pytest.mark.parametrize("system", MACHINES)
 def test_the_docstrings_name_rules_that_exist(system):
-    text = " ".join(member.__doc__ or "" for member in vars(MACHINES[system]).values() if callable(member))
+    text = " ".join(member.__doc__ or "" for _, member in getmembers(MACHINES[system], isfunction))
     areas = "|".join({rule.area for rule in load_rules().values()})
     named = set(re.findall(rf"\b(?:{areas})\.[a-z][a-z-]+", text))
     assert named == {rule.id for rule in load_rules().values() if rule.system == system}

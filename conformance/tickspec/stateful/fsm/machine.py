@@ -1,23 +1,20 @@
 """The gameplay FSM as a Hypothesis machine. Each docstring names the rules that the model judges there."""
 
 from dataclasses import replace
-from itertools import pairwise, permutations
 
 from hypothesis import strategies as st
-from hypothesis.stateful import (
-    Bundle,
-    MultipleResults,
-    consumes,
-    initialize,
-    invariant,
-    multiple,
-    precondition,
-    rule,
-)
+from hypothesis.stateful import MultipleResults, consumes, initialize, invariant, precondition, rule
 
 from tickspec.model import names
-from tickspec.model.fsm.transitions import OPEN_NAMES
-from tickspec.stateful.fsm.hooks import Action, Goes, ReadsMachine, scripts, scripts_in_situations
+from tickspec.stateful.fsm.hooks import (
+    Action,
+    Goes,
+    ReadsMachine,
+    scripts,
+    scripts_in_situations,
+)
+from tickspec.stateful.fsm.name_rules import NameRules
+from tickspec.stateful.fsm.size_rules import SizeRules
 from tickspec.stateful.fsm.steps import FsmSteps
 from tickspec.stateful.fsm.strategies import (
     Cause,
@@ -29,10 +26,12 @@ from tickspec.stateful.fsm.strategies import (
     contexts,
     definitions,
     dts,
+    handles,
+    machines,
     places,
-    states_of,
+    snapshots,
+    states,
 )
-from tickspec.stateful.strategies import notable, rooms, separators, similar_names, sizes
 
 _MOST_MACHINES = 4
 
@@ -41,16 +40,16 @@ def _has_room(self: FsmSteps) -> bool:
     return len(self.watched) < _MOST_MACHINES
 
 
-class FsmMachine(FsmSteps):
-    machines: Bundle[Machine] = Bundle("machines")
-    handles: Bundle[str] = Bundle("handles")
-    snapshots: Bundle[str] = Bundle("snapshots")
-    states = machines.flatmap(states_of)
+class FsmMachine(NameRules, SizeRules):
+    """Building, updates, transitions, listeners and snapshots. Its bases try hard names and sizes."""
+
+    # The Bundles, for the rules of a subclass.
+    machines, states, handles, snapshots = machines, states, handles, snapshots
 
     @initialize(target=machines, definition=definitions, listens_first=st.booleans())
     def first_machine(self, definition: Definition, listens_first: bool) -> MultipleResults[Machine]:
         """fsm.build, fsm.start, fsm.start-enters, fsm.start-quiet"""
-        return self._start(self.build_machine(definition), listens_first, "hero")
+        return self.start_machine(self.build_machine(definition), listens_first, "hero")
 
     @invariant()
     def every_machine_reads_as_the_model_says(self) -> None:
@@ -67,7 +66,7 @@ class FsmMachine(FsmSteps):
         self, definition: Definition, listens_first: bool, context: str
     ) -> MultipleResults[Machine]:
         """fsm.build, fsm.start, fsm.machines-apart"""
-        return self._start(self.build_machine(definition), listens_first, context)
+        return self.start_machine(self.build_machine(definition), listens_first, context)
 
     @precondition(_has_room)
     @rule(target=machines, of=machines, context=contexts)
@@ -76,16 +75,7 @@ class FsmMachine(FsmSteps):
         name = self.new_name("machine")
         if self.queue("twin", machine=name, of=of.name):
             self.watched[name] = replace(of, name=name)
-        return self._start(self.watched.get(name), False, context)
-
-    def _start(self, machine: Machine | None, listens_first: bool, context: str) -> MultipleResults[Machine]:
-        if machine:
-            self.read_machine(machine)
-            if listens_first:
-                self.listen_to(machine.name)
-            self.queue("start", machine=machine.name, context=context)
-        self.flush()
-        return multiple(*filter(None, [machine]))
+        return self.start_machine(self.watched.get(name), False, context)
 
     @rule(
         definition=definitions,
@@ -230,86 +220,6 @@ class FsmMachine(FsmSteps):
     def snapshot_stays_as_it_was(self, snapshot: str) -> None:
         """fsm.snapshot-detached"""
         self.send("reread", snapshot=snapshot)
-
-    # Names and sizes
-
-    @precondition(lambda self: self.is_short())
-    @rule(target=machines, similar=similar_names)
-    def similar_names_stay_apart(self, similar: tuple[str, ...]) -> MultipleResults[Machine]:
-        """fsm.any-text: every state is reached, and the one that is left out stays unknown."""
-        *states, left_out = (name for name in similar if name not in OPEN_NAMES)
-        definition = Definition(tuple(states), tuple(permutations(states[:4], 2)))
-        machines = self._take_every_guard(self.build_machine(definition))
-        for machine in machines.values:
-            for state in (*states, left_out):
-                self.move(State(machine.name, state), "update")
-                self.move(State(machine.name, left_out))
-        self.flush()
-        return machines
-
-    @precondition(lambda self: self.is_short())
-    @rule(target=machines, separator=separators)
-    def joined_names_stay_apart(self, separator: str) -> MultipleResults[Machine]:
-        """fsm.any-text: from "a" to "b:c" is not from "a:b" to "c"."""
-        guards = ((f"idle{separator}and", "chase"), ("idle", f"and{separator}chase"))
-        return self._take_every_guard(self.build_machine(Definition((*guards[0], *guards[1]), guards)))
-
-    @precondition(lambda self: self.is_short())
-    @rule(target=machines, count=sizes(300))
-    def many_states(self, count: int) -> MultipleResults[Machine]:
-        """fsm.guards-from, fsm.is: a ring of states, each with a guard to the next."""
-        ring = rooms(min(count, self.model.limit("states"), self.model.limit("guards")))
-        definition = Definition(ring, tuple(pairwise((*ring, ring[0]))), "shared")
-        return self._take_every_guard(self.build_machine(definition, notable(ring)))
-
-    def _take_every_guard(self, machine: Machine | None) -> MultipleResults[Machine]:
-        machines = self._start(machine, False, "hero")
-        for guard in self.model.machines[machine.name].definition.guards if machine else ():
-            if machine and guard["from"] in machine.states:
-                self.move(State(machine.name, guard["from"]))
-                self.move(State(machine.name, guard["to"]), "guard")
-                self.read_machine(machine)
-        self.flush()
-        return machines
-
-    @precondition(lambda self: self.is_short())
-    @rule(count=sizes(300), wildcards=st.booleans())
-    def many_guards(self, count: int, wildcards: bool) -> None:
-        """fsm.guards-in-order, fsm.wildcard: only the last passes."""
-        sources = ("idle", "*") if wildcards else ("idle",)
-        guards = tuple(
-            (sources[n % len(sources)], "chase") for n in range(min(count, self.model.limit("guards")))
-        )
-        arguments, name = (
-            self.building(Definition(("idle", "chase"), guards, "none")),
-            self.new_name("machine"),
-        )
-        self.queue("machine", machine=name, **arguments)
-        self.queue("start", machine=name, context="hero")
-        self.script(arguments["transitions"][-1]["when"], returns=True)
-        self.tick(name, 1.0)
-        self.send("read", machine=name)
-
-    @precondition(lambda self: self.is_short())
-    @rule(machine=machines, count=sizes(280))
-    def many_listeners(self, machine: Machine, count: int) -> None:
-        """fsm.on-change, fsm.on-change-unsubscribe"""
-        handles = [self.listen_to(machine.name) for _ in range(min(count, self.model.left["listeners"]))]
-        self.move(self.away(machine))
-        for handle in handles[:-1]:
-            self.queue("release", handle=handle)
-        self.move(self.away(machine))
-        self.flush()
-
-    @precondition(lambda self: self.is_short())
-    @rule(machine=machines, count=sizes(600), moving=st.booleans())
-    def many_updates(self, machine: Machine, count: int, moving: bool) -> None:
-        """fsm.time. With a transition after each, fsm.hook-order."""
-        for _ in range(min(count, self.model.left["updates"] - 100)):
-            self.tick(machine.name, 1 / 64)
-            if moving:
-                self.queue("go", machine=machine.name, context="hero", to=self.away(machine).name)
-        self.flush()
 
     # Where only a SHOULD says what happens
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from hypothesis.stateful import MultipleResults, multiple
+
 from tickspec.model.fsm.commands import FsmModel
 from tickspec.protocol import Command
 from tickspec.stateful.base import ConformanceMachine
@@ -151,3 +153,24 @@ class FsmSteps(ConformanceMachine[FsmModel]):
             self.queue("read", machine=machine.name)
             for state in machine.states:
                 self.queue("is", machine=machine.name, state=state)
+
+    def start_machine(
+        self, machine: Machine | None, listens_first: bool, context: str
+    ) -> MultipleResults[Machine]:
+        if machine:
+            self.read_machine(machine)
+            if listens_first:
+                self.listen_to(machine.name)
+            self.queue("start", machine=machine.name, context=context)
+        self.flush()
+        return multiple(*filter(None, [machine]))
+
+    def take_every_guard(self, machine: Machine | None) -> MultipleResults[Machine]:
+        machines = self.start_machine(machine, False, "hero")
+        for guard in self.model.machines[machine.name].definition.guards if machine else ():
+            if machine and guard["from"] in machine.states:
+                self.move(State(machine.name, guard["from"]))
+                self.move(State(machine.name, guard["to"]), "guard")
+                self.read_machine(machine)
+        self.flush()
+        return machines

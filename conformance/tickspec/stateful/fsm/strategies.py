@@ -6,6 +6,7 @@ from itertools import product
 from typing import Literal, NamedTuple
 
 from hypothesis import strategies as st
+from hypothesis.stateful import Bundle
 
 Cause = Literal["go", "update", "guard"]
 Place = Literal["enter", "exit", "update", "guard", "listener"]
@@ -51,6 +52,11 @@ def _definitions_of(states: tuple[str, ...]) -> st.SearchStrategy[Definition]:
     hooks: list[Hooks] = ["all", "all", "all", "shared", "every other", "enter only", "exit only", "none"]
     return st.builds(Definition, states=st.just(states), guards=guards, hooks=st.sampled_from(hooks))
 
+
+machines: Bundle[Machine] = Bundle("machines")
+handles: Bundle[str] = Bundle("handles")
+snapshots: Bundle[str] = Bundle("snapshots")
+states = machines.flatmap(states_of)
 
 definitions = st.sampled_from(
     [

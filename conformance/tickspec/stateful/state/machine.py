@@ -3,54 +3,46 @@
 from dataclasses import replace
 
 from hypothesis import strategies as st
-from hypothesis.stateful import (
-    Bundle,
-    MultipleResults,
-    consumes,
-    initialize,
-    invariant,
-    multiple,
-    precondition,
-    rule,
-)
+from hypothesis.stateful import MultipleResults, consumes, initialize, invariant, multiple, precondition, rule
 
 from tickspec.model import names
 from tickspec.model.state.data import Registration
-from tickspec.model.state.schedule import INPUT, TRANSFORMS
 from tickspec.stateful.state.callbacks import (
     Action,
     Callback,
     LooksForEntities,
     Reads,
-    Requests,
     Throws,
     actions,
     actions_in_situations,
     callbacks,
 )
-from tickspec.stateful.state.steps import WorldStateSteps
+from tickspec.stateful.state.name_rules import NameRules
+from tickspec.stateful.state.size_rules import SizeRules
 from tickspec.stateful.state.strategies import (
     EDGES,
+    INSTALLED,
     Token,
     Variant,
     edges,
+    entities,
+    handles,
     token_names,
+    tokens,
     variant_lists,
-    variants_of,
+    variants,
+    worlds,
 )
-from tickspec.stateful.strategies import rooms, separators, similar_names, sizes
+from tickspec.stateful.state.world_rules import WorldRules
 
-_INSTALLED = ["with the plugin", "counted, then installed", "of an app", "the game's own, in an app"]
 _OBSERVER = Callback((Reads(), LooksForEntities()))
-_MOST_WORLDS = 3
 
 
-class WorldStateMachine(WorldStateSteps):
-    tokens: Bundle[Token] = Bundle("tokens")
-    worlds: Bundle[str] = Bundle("worlds")
-    entities: Bundle[str] = Bundle("entities")
-    handles: Bundle[str] = Bundle("handles")
-    variants = tokens.flatmap(variants_of)
+class WorldStateMachine(WorldRules, NameRules, SizeRules):
+    """The headline behaviours, transitions, tokens, callbacks and entities. Its bases have the rest."""
+
+    # The Bundles, for the rules of a subclass.
+    tokens, variants, worlds, entities, handles = tokens, variants, worlds, entities, handles
 
     @initialize(target=tokens, variants=variant_lists)
     def first_token(self, variants: tuple[str, ...]) -> MultipleResults[Token]:
@@ -59,7 +51,7 @@ class WorldStateMachine(WorldStateSteps):
 
     @initialize(
         target=worlds,
-        kind=st.sampled_from(_INSTALLED[:2] * 2 + _INSTALLED[2:]),
+        kind=st.sampled_from(INSTALLED[:2] * 2 + INSTALLED[2:]),
         after_a_callback=st.booleans(),
     )
     def first_world(self, kind: str, after_a_callback: bool) -> str:
@@ -67,7 +59,7 @@ class WorldStateMachine(WorldStateSteps):
         for token in self.model.tokens if after_a_callback else ():
             where = {"state": token, "variant": self.model.tokens[token][-1], "edge": "enter"}
             self.queue("subscribe", **where, hook=self.script("callback"), handle=self.new_name("handle"))
-        world = self.make_world(kind) or self.make_world(_INSTALLED[0])
+        world = self.make_world(kind) or self.make_world(INSTALLED[0])
         self.flush()
         return str(world)
 
@@ -194,7 +186,7 @@ class WorldStateMachine(WorldStateSteps):
             step = replace(step, old=step.new, new=step.old)
         self.flush()
 
-    # Tokens and names
+    # Tokens
 
     @precondition(lambda self: len(self.watched) < 5)
     @rule(target=tokens, name=token_names, variants=variant_lists)
@@ -223,32 +215,6 @@ class WorldStateMachine(WorldStateSteps):
             if wrong not in self.model.tokens[near.token]:
                 self.ask_for(self.towards(world, Variant(near.token, wrong)), force)
         self.flush()
-
-    @precondition(lambda self: self.is_short())
-    @rule(target=tokens, world=worlds, similar=similar_names)
-    def similar_names_stay_apart(self, world: str, similar: tuple[str, ...]) -> MultipleResults[Token]:
-        """define.any-text, callback.no-alias, callback.labels"""
-        defined = self.watch(self.define_token(name, similar) for name in similar[:3] if name)
-        self.visit_every_variant(world, defined[:2])
-        self.flush()
-        return multiple(*defined[:1])
-
-    @precondition(lambda self: self.is_short())
-    @rule(world=worlds, joined_by=st.lists(separators, min_size=1, max_size=4, unique=True))
-    def joined_names_stay_apart(self, world: str, joined_by: list[str]) -> None:
-        """callback.no-alias, callback.labels: "a" with "b:c" is not "a:b" with "c"."""
-        for separator in joined_by:
-            self._visit_joined_names(world, separator)
-        self.flush()
-
-    def _visit_joined_names(self, world: str, separator: str) -> None:
-        token = names.numbered_token(200 + len(self.model.tokens))
-        first = self.define_token(token, [f"boss{separator}play", f"play{separator}boss", "play"])
-        others = [
-            self.define_token(separator.join(parts), ["menu", "play"])
-            for parts in ((token, "boss"), ("boss", token))
-        ]
-        self.visit_every_variant(world, list(filter(None, (first, *others))))
 
     # Callbacks
 
@@ -333,124 +299,6 @@ class WorldStateMachine(WorldStateSteps):
             if scopes_newcomer:
                 self.queue("scope", world=world, entity=newcomer, **step.edge("exiting the new"))
         self.make_transition(step)
-        self.flush()
-
-    # Worlds, the plugin and systems
-
-    @precondition(lambda self: self.declares("state.worlds") and len(self.model.worlds) < _MOST_WORLDS)
-    @rule(target=worlds, kind=st.sampled_from([*_INSTALLED, "without the plugin", "without the plugin"]))
-    def add_world(self, kind: str) -> MultipleResults[str]:
-        """request.worlds-apart, plugin.app, error.not-registered"""
-        world = self.make_world(kind)
-        self.flush()
-        return multiple(*filter(None, [world]))
-
-    @rule(world=worlds, after_requesting=variants)
-    def install(self, world: str, after_requesting: Variant) -> None:
-        """request.initial. In a world that has had it, plugin.install-twice or plugin.reinstall."""
-        self.ask_for(self.towards(world, after_requesting))
-        self.send("install", world=world, handle=self.new_name("plugin"))
-
-    @precondition(lambda self: self.declares("state.dispose"))
-    @rule(target=worlds, world=worlds, pending=variants, force=st.booleans())
-    def dispose(self, world: str, pending: Variant, force: bool) -> MultipleResults[str]:
-        """plugin.dispose, plugin.footprint: a pending request is never served. A new world takes over."""
-        self.ask_for(step := self.towards(world, pending), force)
-        for name, entity in list(self.model.entities.items()):
-            if entity.world == world and entity.alive and entity.scopes:
-                self.queue("despawn", world=world, entity=name)
-        for handle in self.disposers(world)[:1]:
-            self.queue("release", handle=handle)
-        self.queue("footprint", world=world)
-        self.ask_for(step, force)
-        self.queue("frame", world=world)
-        self.send("footprint", world=world)
-        is_last = not any(each.installed for each in self.model.worlds.values())
-        successor = self.make_world(_INSTALLED[1]) if is_last else None
-        self.flush()
-        return multiple(*filter(None, [successor]))
-
-    @precondition(lambda self: self.declares("state.schedule"))
-    @rule(
-        world=worlds,
-        name=st.sampled_from(["system 1", "system 2", INPUT, TRANSFORMS]),
-        side=st.sampled_from(["before", "after"]),
-        to=variants,
-        does=actions,
-    )
-    def add_system(self, world: str, name: str, side: str, to: Variant, does: Action) -> None:
-        """schedule.anchors, schedule.name: a system on one side of the transitions reads, and acts."""
-        step = self.towards(world, to)
-        self.insert_system(
-            world, name, self.function(Callback((Reads(), does), once=True), step, "routine"), side
-        )
-        self.make_transition(step)
-        self.flush()
-
-    # Sizes
-
-    @precondition(lambda self: self.is_short())
-    @rule(world=worlds, to=variants, edge=edges, count=sizes(300))
-    def many_callbacks(self, world: str, to: Variant, edge: str, count: int) -> None:
-        """callback.match, callback.unsubscribe"""
-        step = self.towards(world, to)
-        handles = [self.subscribe(step, edge) for _ in range(self.room_for("callbacks", count))]
-        self.make_transition(step)
-        for handle in handles[:-1]:
-            self.queue("release", handle=handle)
-        self.make_transition(replace(step, old=step.new, new=step.old))
-        self.make_transition(step)
-        self.flush()
-
-    @precondition(lambda self: self.is_short())
-    @rule(world=worlds, to=variants, edge=edges, count=sizes(600))
-    def many_entities(self, world: str, to: Variant, edge: str, count: int) -> None:
-        """scope.exit, scope.enter"""
-        step = self.towards(world, to)
-        entities = [self.scoped_entity(step, edge) for _ in range(self.room_for("scopes", count))]
-        self.make_transition(step)
-        self.look_for(entities)
-        self.flush()
-
-    @precondition(lambda self: self.is_short())
-    @rule(world=worlds, count=sizes(66), in_a_chain=st.booleans())
-    def many_tokens(self, world: str, count: int, in_a_chain: bool) -> None:
-        """pipeline.token-order. In a chain, where each requests the next, pipeline.cross-token."""
-        first = len(self.model.tokens)
-        numbers = range(first, first + self.room_for("tokens", count))
-        tokens = list(filter(None, (self.define_token(names.numbered_token(n), rooms(2)) for n in numbers)))
-        steps = [self.onwards(world, token.name) for token in tokens]
-        chained = Callback((Requests("the new variant", "the next token"),) * in_a_chain, once=True)
-        for step in steps:
-            self.subscribe(step, "enter", chained)
-        for step in steps[:1] if in_a_chain else steps[::-1]:
-            self.ask_for(step)
-        self.queue("frame", world=world)
-        self.read_tokens(world, [*self.watched[-4:], *(token.name for token in tokens)])
-        self.flush()
-
-    @precondition(lambda self: self.is_short())
-    @rule(target=tokens, world=worlds, name=token_names, count=sizes(300))
-    def many_variants(self, world: str, name: str, count: int) -> MultipleResults[Token]:
-        """define.token, pipeline.flip, scope.enter"""
-        defined = self.watch([self.define_token(name, rooms(min(count, self.model.limit("variants"))))])
-        self.visit_every_variant(world, defined)
-        self.flush()
-        return multiple(*defined)
-
-    @precondition(lambda self: self.is_short())
-    @rule(world=worlds, to=variants, count=sizes(300), chained=st.booleans())
-    def many_frames(self, world: str, to: Variant, count: int, chained: bool) -> None:
-        """pipeline.idle. Where callbacks keep the token going, pipeline.chained."""
-        there = self.towards(world, to)
-        onward = Callback((Requests("the old variant"),))
-        legs = (there, replace(there, old=there.new, new=there.old)) if chained else ()
-        handles = [self.subscribe(leg, "enter", onward) for leg in legs]
-        self.ask_for(there)
-        for _ in range(self.room_for("frames", count + 100) - 100):
-            self.queue("frame", world=world)
-        for handle in handles:
-            self.queue("release", handle=handle)
         self.flush()
 
     # Where only a SHOULD says what happens

@@ -5,11 +5,14 @@ from functools import cache
 from typing import NamedTuple
 
 from hypothesis import strategies as st
+from hypothesis.stateful import Bundle
 
 from tickspec.model import names
 from tickspec.stateful.strategies import notable
 
 EDGES = ("exit", "enter")
+INSTALLED = ["with the plugin", "counted, then installed", "of an app", "the game's own, in an app"]
+"""The kinds of world that have the plugin."""
 
 
 class Variant(NamedTuple):
@@ -36,6 +39,12 @@ def variants_of(token: Token) -> st.SearchStrategy[Variant]:
     default, *others = token.notable_variants
     return st.sampled_from([Variant(token.name, name) for name in (*others, default)])
 
+
+tokens: Bundle[Token] = Bundle("tokens")
+worlds: Bundle[str] = Bundle("worlds")
+entities: Bundle[str] = Bundle("entities")
+handles: Bundle[str] = Bundle("handles")
+variants = tokens.flatmap(variants_of)
 
 edges = st.sampled_from(EDGES)
 token_names = st.sampled_from(names.TOKENS)
