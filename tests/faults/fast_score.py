@@ -139,7 +139,7 @@ def parse(argv):
     return arguments
 
 
-def _collect_rarely():
+def collect_rarely():
     """A full collection would walk all the kept cases."""
     gc.set_threshold(100_000, 10, 1_000_000)
 
@@ -147,7 +147,7 @@ def _collect_rarely():
 def main(argv=None):
     arguments = parse(argv)
     score = partial(first_failures, phases=arguments.phases, effort=arguments.effort, seeds=arguments.seeds)
-    with ProcessPoolExecutor(arguments.jobs, initializer=_collect_rarely) as pool:
+    with ProcessPoolExecutor(arguments.jobs, initializer=collect_rarely) as pool:
         return report(arguments, pool.map(score, arguments.names))
 
 

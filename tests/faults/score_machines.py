@@ -7,12 +7,14 @@ Hypothesis make them anew for each, which gives the same verdicts and takes many
 
 import argparse
 import sys
-from functools import cache
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
 
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from tests.faults import FAULTS, VARIANTS
+from tests.faults.fast_score import collect_rarely
 from tickspec.backends.in_process import InProcessSession
 from tickspec.backends.reference import backend as reference
 from tickspec.spec.catalogue import load_rules
@@ -54,7 +56,10 @@ def replay(machine):
         state.flush()
 
 
-def violation(planted, live):
+def violation(name, live):
+    planted = (FAULTS | VARIANTS)[name]
+    # A variant that lacks a capability would be sent other examples.
+    live = live or (name in VARIANTS and bool(planted.parts.without))
     for system in MACHINES.keys() & InProcessSession(planted.changed_backend).start().capabilities:
         machine = on(system, planted.changed_backend)
         try:
@@ -64,8 +69,8 @@ def violation(planted, live):
     return None
 
 
-def score_faults(faults, live):
-    missed = [each for each in faults if not violation(each, live)]
+def score_faults(faults, found):
+    missed = [each for each in faults if not found[each.name]]
     musts = {rule.id for rule in load_rules().values() if rule.level == "MUST"}
     musts &= {each.breaks[0] for each in faults}
     covered = {each.breaks[0] for each in faults if each not in missed}
@@ -78,10 +83,8 @@ def score_faults(faults, live):
     return covered == musts and len(missed) <= (1 - CAUGHT_SHARE) * len(faults)
 
 
-def score_variants(variants, live):
-    # One that lacks a capability would be sent other examples.
-    found = {each.name: violation(each, live or bool(each.parts.without)) for each in variants}
-    alarms = [f"{name}: {error}" for name, error in found.items() if error]
+def score_variants(variants, found):
+    alarms = [f"{each.name}: {found[each.name]}" for each in variants if found[each.name]]
     print(f"false alarms: {len(alarms)} of {len(variants)}", *alarms, sep="\n    ")
     return not alarms
 
@@ -90,13 +93,17 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m tests.faults.score_machines", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="or `faults` or `variants`; default: all")
     parser.add_argument("--live", action="store_true")
+    parser.add_argument("--jobs", type=int, default=1, metavar="N", help="processes; default: 1")
     arguments = parser.parse_args()
     names = arguments.names or ["faults", "variants"]
     faults = [each for name, each in FAULTS.items() if name in names or "faults" in names]
     variants = [each for name, each in VARIANTS.items() if name in names or "variants" in names]
     if not faults + variants:
         parser.error("nothing has that name; `python -m tests.faults.score --list` shows the names")
-    return 0 if score_faults(faults, arguments.live) & score_variants(variants, arguments.live) else 1
+    chosen = [each.name for each in faults + variants]
+    with ProcessPoolExecutor(arguments.jobs, initializer=collect_rarely) as pool:
+        found = dict(zip(chosen, pool.map(partial(violation, live=arguments.live), chosen), strict=True))
+    return 0 if score_faults(faults, found) & score_variants(variants, found) else 1
 
 
 if __name__ == "__main__":
