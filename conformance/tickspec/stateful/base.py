@@ -68,7 +68,7 @@ class ConformanceMachine(RuleBasedStateMachine, Generic[M]):
 
     def is_short(self) -> bool:
         """A step that reaches a size costs hundreds of commands, so an example has few of them."""
-        return len(self.case.outcomes) < 120
+        return len(self.case.outcomes) < 500
 
     @precondition(lambda self: not self.enters_situations())
     @rule()

@@ -53,7 +53,9 @@ class ReadsMachine(Action):
     def commands(self, during: Transition) -> Iterator[Command]:
         for machine in during.subject(self.whose):
             yield {"op": "read", "machine": machine}
-            yield {"op": "is", "machine": machine, "state": during.model.machines[machine].current}
+            for state in dict.fromkeys((during.old, during.new)):
+                if state in during.model.machines[machine].definition.states:
+                    yield {"op": "is", "machine": machine, "state": state}
             yield {"op": "snapshot", "machine": machine, "snapshot": during.new_name("snapshot")}
 
 
@@ -147,4 +149,10 @@ def _scripts(actions: list[Action]) -> st.SearchStrategy[tuple[Action, ...]]:
 
 
 scripts = _scripts(_ACTIONS)
+scripts_for_another_machine = _scripts(
+    [
+        *(MovesAnotherMachine(by) for by in ("go", "update", "guard", "staying")),
+        ReleasesListener("another machine"),
+    ]
+)
 scripts_in_situations = _scripts(_IN_SITUATIONS)

@@ -14,6 +14,7 @@ from tickspec.stateful.fsm.hooks import (
     scripts_in_situations,
 )
 from tickspec.stateful.fsm.name_rules import NameRules
+from tickspec.stateful.fsm.pair_rules import PairRules
 from tickspec.stateful.fsm.size_rules import SizeRules
 from tickspec.stateful.fsm.steps import FsmSteps
 from tickspec.stateful.fsm.strategies import (
@@ -40,8 +41,8 @@ def _has_room(self: FsmSteps) -> bool:
     return len(self.watched) < _MOST_MACHINES
 
 
-class FsmMachine(NameRules, SizeRules):
-    """Building, updates, transitions, listeners and snapshots. Its bases try hard names and sizes."""
+class FsmMachine(PairRules, NameRules, SizeRules):
+    """Building, updates, transitions, listeners and snapshots. Its bases have the rest."""
 
     # The Bundles, for the rules of a subclass.
     machines, states, handles, snapshots = machines, states, handles, snapshots
@@ -49,7 +50,7 @@ class FsmMachine(NameRules, SizeRules):
     @initialize(target=machines, definition=definitions, listens_first=st.booleans())
     def first_machine(self, definition: Definition, listens_first: bool) -> MultipleResults[Machine]:
         """fsm.build, fsm.start, fsm.start-enters, fsm.start-quiet"""
-        return self.start_machine(self.build_machine(definition), listens_first, "hero")
+        return self.watch(self.start_machine(self.build_machine(definition), listens_first))
 
     @invariant()
     def every_machine_reads_as_the_model_says(self) -> None:
@@ -66,16 +67,13 @@ class FsmMachine(NameRules, SizeRules):
         self, definition: Definition, listens_first: bool, context: str
     ) -> MultipleResults[Machine]:
         """fsm.build, fsm.start, fsm.machines-apart"""
-        return self.start_machine(self.build_machine(definition), listens_first, context)
+        return self.watch(self.start_machine(self.build_machine(definition), listens_first, context))
 
     @precondition(_has_room)
     @rule(target=machines, of=machines, context=contexts)
     def build_from_the_same_definition(self, of: Machine, context: str) -> MultipleResults[Machine]:
         """fsm.machines-apart"""
-        name = self.new_name("machine")
-        if self.queue("twin", machine=name, of=of.name):
-            self.watched[name] = replace(of, name=name)
-        return self.start_machine(self.watched.get(name), False, context)
+        return self.watch(self.start_machine(self.build_twin(of), context=context))
 
     @rule(
         definition=definitions,
@@ -84,11 +82,12 @@ class FsmMachine(NameRules, SizeRules):
         first=st.booleans(),
     )
     def build_with_an_unknown_name(self, definition: Definition, where: str, name: str, first: bool) -> None:
-        """fsm.build-unknown"""
+        """fsm.build-unknown: even after a sound definition of the same shape."""
         known = definition.states[-1]
         wrong = {"to": [(known, name)], "from": [(name, known)], "to, from *": [("*", name)]}.get(where, [])
         guards = (*wrong, *definition.guards) if first else (*definition.guards, *wrong)
-        arguments = self.building(replace(definition, guards=guards, hooks="none"))
+        self.build_machine(replace(definition, guards=(*definition.guards, *[(known, known)] * len(wrong))))
+        arguments = self.building(replace(definition, guards=guards))
         if where == "initial":
             arguments["initial"] = name
         self.send("machine", machine=self.new_name("draft"), **arguments)
@@ -165,15 +164,24 @@ class FsmMachine(NameRules, SizeRules):
         self.flush()
 
     @precondition(lambda self: self.declares("fsm.reentrant"))
-    @rule(through=states, cause=causes, back=st.booleans(), times=st.sampled_from([1, 1, 1, 20]))
-    def single_go_from_enter(self, through: State, cause: Cause, back: bool, times: int) -> None:
+    @rule(
+        through=states,
+        cause=causes,
+        back=st.booleans(),
+        reads_first=st.booleans(),
+        times=st.sampled_from([1, 1, 1, 20]),
+    )
+    def single_go_from_enter(
+        self, through: State, cause: Cause, back: bool, reads_first: bool, times: int
+    ) -> None:
         """fsm.go-in-enter. With listeners, fsm.on-change inside fsm.run-to-completion's situation."""
         known = self.model.machines[through.machine]
         for handle, listener in list(self.model.handles.items()) if not self.enters_situations() else ():
             if listener.machine is known and not listener.released:
                 self.queue("release", handle=handle)
+        does = [*[ReadsMachine()] * reads_first, Goes("the old state" if back else "a third state")]
         for _ in range(times):
-            self.move(through, cause, scripts={"enter": [Goes("the old state" if back else "a third state")]})
+            self.move(through, cause, scripts={"enter": does})
         self.flush()
 
     # Listeners and snapshots

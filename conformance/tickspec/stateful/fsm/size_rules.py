@@ -5,8 +5,9 @@ from itertools import pairwise
 from hypothesis import strategies as st
 from hypothesis.stateful import MultipleResults, precondition, rule
 
+from tickspec.model import names
 from tickspec.stateful.fsm.steps import FsmSteps
-from tickspec.stateful.fsm.strategies import Definition, Machine, machines
+from tickspec.stateful.fsm.strategies import Definition, Machine, State, machines
 from tickspec.stateful.strategies import notable, rooms, sizes
 
 
@@ -17,7 +18,10 @@ class SizeRules(FsmSteps):
         """fsm.guards-from, fsm.is: a ring of states, each with a guard to the next."""
         ring = rooms(min(count, self.model.limit("states"), self.model.limit("guards")))
         definition = Definition(ring, tuple(pairwise((*ring, ring[0]))), "shared")
-        return self.take_every_guard(self.build_machine(definition, notable(ring)))
+        if machine := self.start_machine(self.build_machine(definition, notable(ring))):
+            self.take_every_guard(machine)
+            self.move(State(machine.name, ring[-1][:-1]))
+        return self.watch(machine)
 
     @precondition(lambda self: self.is_short())
     @rule(count=sizes(300), wildcards=st.booleans())
@@ -49,11 +53,33 @@ class SizeRules(FsmSteps):
         self.flush()
 
     @precondition(lambda self: self.is_short())
-    @rule(machine=machines, count=sizes(600), moving=st.booleans())
-    def many_updates(self, machine: Machine, count: int, moving: bool) -> None:
+    @rule(machine=machines, count=sizes(600), dt=st.sampled_from([1 / 64, 260.0]), moving=st.booleans())
+    def many_updates(self, machine: Machine, count: int, dt: float, moving: bool) -> None:
         """fsm.time. With a transition after each, fsm.hook-order."""
         for _ in range(min(count, self.model.left["updates"] - 100)):
-            self.tick(machine.name, 1 / 64)
+            self.tick(machine.name, dt)
             if moving:
                 self.queue("go", machine=machine.name, context="hero", to=self.away(machine).name)
+        self.flush()
+
+    @precondition(lambda self: self.is_short())
+    @rule(count=sizes(300), source=st.sampled_from(["idle", "*"]))
+    def many_updates_without_a_hook(self, count: int, source: str) -> None:
+        """fsm.time, fsm.go-current, fsm.wildcard: the time still grows, and a guard is still asked."""
+        for guards in ((), ((source, "chase"),)):
+            if machine := self.start_machine(
+                self.build_machine(Definition(("idle", "chase"), guards, "none"))
+            ):
+                for _ in range(min(count, self.model.left["updates"] - 100)):
+                    self.tick(machine.name, 1 / 64)
+                self.move(State(machine.name, "idle"))
+                self.read_machine(machine)
+        self.flush()
+
+    @precondition(lambda self: self.is_short())
+    @rule(machine=machines, count=sizes(300))
+    def many_unknown_targets(self, machine: Machine, count: int) -> None:
+        """fsm.unknown-target"""
+        for _ in range(count):
+            self.move(State(machine.name, names.UNKNOWN))
         self.flush()

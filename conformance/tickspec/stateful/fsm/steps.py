@@ -44,10 +44,7 @@ class FsmSteps(ConformanceMachine[FsmModel]):
             {"name": name, **{role: hook(role) for role in _ROLES if self._has_hook(definition, place, role)}}
             for place, name in enumerate(definition.states)
         ]
-        guards = [
-            {"from": source, "to": to, "when": self.script(self.new_name("guard"))}
-            for source, to in definition.guards
-        ]
+        guards = [{"from": source, "to": to, "when": hook("guard")} for source, to in definition.guards]
         # The initial state is not always listed first.
         listed = states[1:] + states[:1] if len(states) == 3 else states
         return {
@@ -65,9 +62,19 @@ class FsmSteps(ConformanceMachine[FsmModel]):
 
     def build_machine(self, definition: Definition, drawn: Sequence[str] = ()) -> Machine | None:
         name = self.new_name("machine")
-        if self.queue("machine", machine=name, **self.building(definition)):
-            self.watched[name] = Machine(name, tuple(drawn) or definition.states)
-        return self.watched.get(name)
+        is_built = self.queue("machine", machine=name, **self.building(definition))
+        return Machine(name, tuple(drawn) or definition.states) if is_built else None
+
+    def build_twin(self, of: Machine) -> Machine | None:
+        name = self.new_name("machine")
+        return replace(of, name=name) if self.queue("twin", machine=name, of=of.name) else None
+
+    def watch(self, machine: Machine | None) -> MultipleResults[Machine]:
+        """Ends a rule that gives a machine to the Bundle."""
+        if machine:
+            self.watched[machine.name] = machine
+        self.flush()
+        return multiple(*filter(None, [machine]))
 
     def listen_to(self, machine: str, hook: str | None = None) -> str:
         """Gives the handle."""
@@ -155,22 +162,20 @@ class FsmSteps(ConformanceMachine[FsmModel]):
                 self.queue("is", machine=machine.name, state=state)
 
     def start_machine(
-        self, machine: Machine | None, listens_first: bool, context: str
-    ) -> MultipleResults[Machine]:
+        self, machine: Machine | None, listens_first: bool = False, context: str = "hero"
+    ) -> Machine | None:
+        """Of two listeners that come before the start, one also leaves before it."""
         if machine:
             self.read_machine(machine)
             if listens_first:
                 self.listen_to(machine.name)
+                self.queue("release", handle=self.listen_to(machine.name))
             self.queue("start", machine=machine.name, context=context)
-        self.flush()
-        return multiple(*filter(None, [machine]))
+        return machine
 
-    def take_every_guard(self, machine: Machine | None) -> MultipleResults[Machine]:
-        machines = self.start_machine(machine, False, "hero")
-        for guard in self.model.machines[machine.name].definition.guards if machine else ():
-            if machine and guard["from"] in machine.states:
+    def take_every_guard(self, machine: Machine) -> None:
+        for guard in self.model.machines[machine.name].definition.guards:
+            if guard["from"] in machine.states:
                 self.move(State(machine.name, guard["from"]))
                 self.move(State(machine.name, guard["to"]), "guard")
                 self.read_machine(machine)
-        self.flush()
-        return machines

@@ -21,6 +21,7 @@ class Definition:
     guards: tuple[tuple[str, str], ...] = ()
     """Each goes from a state, or `*`, to a state."""
     hooks: Hooks = "all"
+    """With "shared", one function is every `enter`, one every guard, and so on."""
 
 
 @dataclass(frozen=True)

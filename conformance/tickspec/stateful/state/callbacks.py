@@ -57,6 +57,9 @@ class Transition:
     def on(self, op: str, **keys: object) -> Command:
         return {"op": op, "world": self.world, **keys}
 
+    def reversed(self) -> "Transition":
+        return replace(self, old=self.new, new=self.old)
+
     def entities(self) -> list[str]:
         """The world's latest."""
         return [name for name, each in self.model.entities.items() if each.world == self.world][-4:]
@@ -184,6 +187,8 @@ class Callback:
     returns: Literal[True] | None = None
     """A result means nothing. It is never false, which is how some languages fail."""
 
+
+OBSERVER = Callback((Reads(), Reads("the next token"), Reads("the token before"), LooksForEntities()))
 
 _OTHERS: tuple[Subject, ...] = ("the next token", "the token before", "another world")
 _TARGETS: tuple[Target, ...] = ("the old variant", "a third variant", "the new variant")

@@ -1,6 +1,7 @@
 """World states as a Hypothesis machine. Each docstring names the rules that the model judges there."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from hypothesis import strategies as st
 from hypothesis.stateful import MultipleResults, consumes, initialize, invariant, multiple, precondition, rule
@@ -8,10 +9,10 @@ from hypothesis.stateful import MultipleResults, consumes, initialize, invariant
 from tickspec.model import names
 from tickspec.model.state.data import Registration
 from tickspec.stateful.state.callbacks import (
+    OBSERVER,
     Action,
     Callback,
-    LooksForEntities,
-    Reads,
+    Releases,
     Throws,
     actions,
     actions_in_situations,
@@ -34,8 +35,6 @@ from tickspec.stateful.state.strategies import (
     worlds,
 )
 from tickspec.stateful.state.world_rules import WorldRules
-
-_OBSERVER = Callback((Reads(), LooksForEntities()))
 
 
 class WorldStateMachine(WorldRules, NameRules, SizeRules):
@@ -92,7 +91,7 @@ class WorldStateMachine(WorldRules, NameRules, SizeRules):
         for edge in EDGES:
             self.scoped_entity(step, edge)
         for edge in EDGES:
-            self.subscribe(step, edge, _OBSERVER)
+            self.subscribe(step, edge, OBSERVER)
         self.make_transition(step)
         self.flush()
 
@@ -115,11 +114,11 @@ class WorldStateMachine(WorldRules, NameRules, SizeRules):
     def four_error_codes_come_in_order(self, world: str, token: Token, force: bool) -> None:
         """error.codes, error.shape, error.detail: the list of codes, then the cause of each in turn."""
         self.queue("codes")
-        self.queue("define", state=token.name, variants=list(token.variants))
+        self.define_token(token.name, [*token.variants[:299], names.UNKNOWN])
         for bare in [name for name, each in self.model.worlds.items() if not each.installed]:
             self.ask_for(self.onwards(bare, token.name), force)
         self.ask_for(self.towards(world, Variant(token.name, names.UNKNOWN)), force)
-        self.send("define", state=names.numbered_token(100 + len(self.case.outcomes) % 400), variants=[])
+        self.send("define", state=self.unused_token(), variants=[])
 
     @precondition(lambda self: self.declares("throw"))
     @rule(world=worlds, to=variants, edge=edges, force=st.booleans(), first=st.none() | actions)
@@ -158,22 +157,40 @@ class WorldStateMachine(WorldRules, NameRules, SizeRules):
         self.make_transition(step, force)
         self.flush()
 
-    @precondition(lambda self: len(self.watched) > 1)
     @rule(world=worlds, acting=tokens, edge=edges, callback=callbacks, others_are_due=st.booleans())
     def several_tokens_in_one_frame(
         self, world: str, acting: Token, edge: str, callback: Callback, others_are_due: bool
     ) -> None:
         """pipeline.token-order, pipeline.cross-token: the requests come in the reverse order."""
-        for token in [name for name in reversed(self.watched[-4:]) if name != acting.name]:
+        for token in [name for name in reversed(self.some_tokens(3)) if name != acting.name]:
             other = self.onwards(world, token)
-            self.subscribe(other, edge, _OBSERVER)
+            self.subscribe(other, edge, OBSERVER)
             self.scoped_entity(other, edge)
             if others_are_due:
                 self.ask_for(other)
         step = self.onwards(world, acting.name)
         self.subscribe(step, edge, callback)
+        self.scoped_entity(step, edge)
         self.make_transition(step)
-        self.flush()
+        self.send("frame", world=world)
+
+    @rule(
+        world=worlds,
+        requests=st.lists(st.tuples(st.integers(0, 2), st.booleans()), min_size=2, max_size=4),
+        idle_frames=st.integers(0, 2),
+    )
+    def several_requests_for_one_frame(
+        self, world: str, requests: list[tuple[int, bool]], idle_frames: int
+    ) -> None:
+        """request.last-wins, pipeline.token-order: each is the place of a token, and whether it is forced."""
+        for _ in range(idle_frames):
+            self.queue("frame", world=world)
+        known = self.some_tokens(3)
+        for place, force in requests:
+            step = self.onwards(world, known[place % len(known)])
+            self.subscribe(step, "exit")
+            self.ask_for(replace(step, new=step.old) if force else step, force)
+        self.send("frame", world=world)
 
     @rule(world=worlds, to=variants, legs=st.integers(2, 5), scoped_to=st.none() | edges)
     def go_back_and_forth(self, world: str, to: Variant, legs: int, scoped_to: str | None) -> None:
@@ -183,7 +200,7 @@ class WorldStateMachine(WorldRules, NameRules, SizeRules):
             if scoped_to:
                 self.scoped_entity(step, scoped_to)
             self.make_transition(step)
-            step = replace(step, old=step.new, new=step.old)
+            step = step.reversed()
         self.flush()
 
     # Tokens
@@ -205,14 +222,15 @@ class WorldStateMachine(WorldRules, NameRules, SizeRules):
         variants = list(like.variants[:299])
         variants.insert(len(variants) if at < 0 else at, variants[repeated])
         is_free = name not in self.model.tokens and not self.enters_situations()
-        spare = names.numbered_token(600 + len(self.case.outcomes) % 400)
-        self.send("define", state=spare if is_free else name, variants=variants)
+        self.send("define", state=self.unused_token() if is_free else name, variants=variants)
 
     @rule(world=worlds, near=variants, force=st.booleans())
     def request_unknown_variants(self, world: str, near: Variant, force: bool) -> None:
         """error.invalid-variant, error.not-registered-first: a pending request stays as it was."""
-        for wrong in (*names.near_misses(near.name), *names.VARIANTS, "", "__proto__", near.token):
+        for wrong in (*names.near_misses(near.name), *names.VARIANTS, "", "__proto__", "%s{", near.token):
             if wrong not in self.model.tokens[near.token]:
+                for other in [token for token in self.watched if wrong in self.model.tokens[token]][:1]:
+                    self.ask_for(self.towards(world, Variant(other, wrong)))
                 self.ask_for(self.towards(world, Variant(near.token, wrong)), force)
         self.flush()
 
@@ -222,9 +240,7 @@ class WorldStateMachine(WorldRules, NameRules, SizeRules):
     def add_callback(self, world: str, on: Variant, edge: str, callback: Callback) -> str:
         """callback.match, callback.order"""
         step = self.towards(world, on)
-        handle = self.subscribe(
-            step if edge == "enter" else replace(step, old=step.new, new=step.old), edge, callback
-        )
+        handle = self.subscribe(step if edge == "enter" else step.reversed(), edge, callback)
         self.flush()
         return handle
 
@@ -261,6 +277,33 @@ class WorldStateMachine(WorldRules, NameRules, SizeRules):
         self.make_transition(step)
         self.flush()
 
+    @rule(world=worlds, to=variants, edge=edges, leave=st.lists(st.booleans(), min_size=1, max_size=4))
+    def callbacks_release_themselves(self, world: str, to: Variant, edge: str, leave: list[bool]) -> None:
+        """callback.unsubscribe: at the next visit only the others are called."""
+        step = self.towards(world, to)
+        for leaves in leave:
+            self.subscribe(step, edge, Callback((Releases(),) * leaves))
+        for leg in (step, step.reversed(), step):
+            self.make_transition(leg)
+        self.flush()
+
+    @rule(world=worlds, edge=edges, by_a_callback=st.booleans())
+    def release_the_only_callback(self, world: str, edge: str, by_a_callback: bool) -> None:
+        """callback.unsubscribe, callback.labels, scope.exit: its edge keeps its label and its entities."""
+        defined = filter(None, (self.define_token(self.unused_token(), names.VARIANTS[:2]) for _ in range(2)))
+        for earlier, later in pairwise([self.onwards(world, token.name) for token in defined]):
+            entity, handle = self.scoped_entity(later, edge), self.subscribe(later, edge)
+            self.read_label(later, edge)
+            if by_a_callback:
+                self.subscribe(earlier, edge, Callback((Releases("the latest handle"),)))
+            else:
+                self.queue("release", handle=handle)
+            self.ask_for(earlier)
+            self.make_transition(later)
+            self.read_label(later, edge)
+            self.look_for([entity])
+        self.flush()
+
     # Entities
 
     @rule(target=entities, world=worlds, to=variants, edge=edges)
@@ -275,8 +318,24 @@ class WorldStateMachine(WorldRules, NameRules, SizeRules):
         """scope.one-marker, scope.marker"""
         if known := self.model.entities.get(entity):
             self.queue("scope", world=known.world, entity=entity, state=to.token, variant=to.name, edge=edge)
-            for token in dict.fromkeys([*self.watched[-2:], to.token]):
-                self.queue("marker", world=known.world, entity=entity, state=token)
+        self.read_markers(entity, dict.fromkeys([*self.watched[-2:], to.token]))
+        self.flush()
+
+    @rule(world=worlds, on=st.lists(edges, min_size=2, max_size=5), backwards=st.booleans())
+    def scope_one_entity_for_several_tokens(self, world: str, on: list[str], backwards: bool) -> None:
+        """scope.one-marker, scope.dead-skipped: the first scope that fires takes it, and none outlives it."""
+        known = self.some_tokens(len(on))
+        for token in known:
+            self.make_transition(self.onwards(world, token))
+        steps, entity = [self.onwards(world, token) for token in known], self.spawn_entity(world)
+        for step, edge in zip(steps, on, strict=False):
+            self.scoped_entity(step, edge, entity)
+        self.scoped_entity(steps[0].reversed(), on[0], entity)
+        self.read_markers(entity, known)
+        for step in steps[::-1] if backwards else steps:
+            self.make_transition(step)
+            self.look_for([entity])
+            self.read_markers(entity := self.spawn_entity(world), known)
         self.flush()
 
     @rule(

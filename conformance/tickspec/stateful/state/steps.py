@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import count
 
+from tickspec.model import names
 from tickspec.model.state.commands import StateModel
 from tickspec.model.state.data import Disposer
 from tickspec.model.state.schedule import INPUT, TRANSFORMS, TRANSITIONS, running_order
@@ -23,6 +25,10 @@ class WorldStateSteps(ConformanceMachine[StateModel]):
         super().__init__()
         self.watched: list[str] = []
         """The tokens that rules may draw, and that the invariants read."""
+        self._token_numbers = count()
+
+    def unused_token(self) -> str:
+        return names.numbered_token(next(self._token_numbers))
 
     def define_token(self, name: str, variants: Sequence[str]) -> Token | None:
         """None where the name is taken, or the case has no room."""
@@ -30,6 +36,12 @@ class WorldStateSteps(ConformanceMachine[StateModel]):
         if not (self.queue("define", state=name, variants=list(variants)) and is_new):
             return None
         return Token(name, tuple(variants)) if name in self.model.tokens else None
+
+    def some_tokens(self, number: int) -> list[str]:
+        """The latest that are watched, and new ones where those are too few."""
+        missing = range(len(self.watched), number)
+        self.watch(self.define_token(self.unused_token(), names.VARIANTS[: 2 + n]) for n in missing)
+        return self.watched[-number:]
 
     def watch(self, tokens: Iterable[Token | None]) -> list[Token]:
         defined = list(filter(None, tokens))
@@ -52,9 +64,15 @@ class WorldStateSteps(ConformanceMachine[StateModel]):
             self.queue("install", world=world, handle=self.new_name("plugin"))
         return world
 
-    def disposers(self, world: str) -> list[str]:
-        held = self.model.handles.items()
-        return [name for name, each in held if isinstance(each, Disposer) and each.world.name == world]
+    def dispose_of(self, world: str) -> None:
+        """First of its scoped entities, since what becomes of them is left open."""
+        for name, entity in list(self.model.entities.items()):
+            if entity.world == world and entity.alive and entity.scopes:
+                self.queue("despawn", world=world, entity=name)
+        for handle, held in self.model.handles.items():
+            if isinstance(held, Disposer) and held.world.name == world:
+                self.queue("release", handle=handle)
+                break
 
     def towards(self, world: str, to: Variant) -> Transition:
         slot = self.model.worlds[world].slots.get(to.token)
@@ -78,8 +96,9 @@ class WorldStateSteps(ConformanceMachine[StateModel]):
         self.queue("spawn", world=world, entity=(entity := self.new_name("entity")))
         return entity
 
-    def scoped_entity(self, step: Transition, edge: str) -> str:
-        entity = self.spawn_entity(step.world)
+    def scoped_entity(self, step: Transition, edge: str, entity: str | None = None) -> str:
+        """A new one, unless one is given."""
+        entity = entity or self.spawn_entity(step.world)
         self.queue("scope", world=step.world, entity=entity, **_edge(step, edge))
         return entity
 
@@ -105,20 +124,24 @@ class WorldStateSteps(ConformanceMachine[StateModel]):
         self.queue("subscribe", **_edge(step, edge), hook=hook, handle=handle)
         return handle
 
+    def read_label(self, step: Transition, edge: str) -> None:
+        self.queue("label", **_edge(step, edge))
+
     def visit_every_variant(self, world: str, tokens: Sequence[Token]) -> None:
         """With a label, a callback and an entity for each edge, so that none is mixed up unseen."""
         for token in tokens:
             for variant in token.notable_variants:
+                staying = Transition(self.model, self.new_name, world, token.name, variant, variant)
                 for edge in EDGES:
-                    for _ in range(2):
-                        self.queue("label", state=token.name, variant=variant, edge=edge)
-                    self.subscribe(
-                        Transition(self.model, self.new_name, world, token.name, variant, variant), edge
-                    )
+                    self.read_label(staying, edge)
+                    self.subscribe(staying, edge)
+                    self.read_label(staying, edge)
         for turn in range(max((len(token.notable_variants) for token in tokens), default=0), 0, -1):
             due = [token for token in tokens if turn <= len(token.notable_variants)]
             steps = [self.towards(world, Variant(each.name, each.notable_variants[turn - 1])) for each in due]
             entities = [self.scoped_entity(step, edge) for step in steps for edge in EDGES]
+            for step, entity in zip(steps, entities[::2], strict=True):
+                self.read_markers(entity, [step.token])
             for step in steps:
                 self.ask_for(step, step.old == step.new)
                 self.queue("frame", world=world)
@@ -144,13 +167,18 @@ class WorldStateSteps(ConformanceMachine[StateModel]):
             for op in ("current", "previous", "pending") if has_pending else ("current", "previous"):
                 self.queue(op, world=world, state=token)
 
+    def read_markers(self, entity: str, tokens: Iterable[str]) -> None:
+        if known := self.model.entities.get(entity):
+            for token in tokens:
+                self.queue("marker", world=known.world, entity=entity, state=token)
+
     def look_for(self, entities: Iterable[str]) -> None:
         for name in entities:
             if entity := self.model.entities.get(name):
                 self.queue("alive", world=entity.world, entity=name)
 
-    def room_for(self, thing: str, count: int) -> int:
-        return min(count, self.model.left[thing])
+    def room_for(self, thing: str, wanted: int) -> int:
+        return min(wanted, self.model.left[thing])
 
 
 def _forced(force: bool) -> dict[str, bool]:
