@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.faults import FAULTS
 from tests.verdicts.simulated import (
     Simulated,
     check,
@@ -16,9 +17,11 @@ from tests.verdicts.simulated import (
     verdict_line,
     worlds,
 )
+from tickspec.backends.in_process import InProcessSession
 from tickspec.backends.reference import MachineCalls, WorldCalls
 from tickspec.check.replay import run_replay
 from tickspec.check.report import Options
+from tickspec.check.run import run_check
 from tickspec.protocol.needs import commands_used
 from tickspec.spec.catalogue import load_rules
 
@@ -127,3 +130,12 @@ def test_a_failure_that_needs_a_size_names_the_limit_that_makes_it_pass(settings
     assert f'"limits": {{"{key}": {amount}}}' in shown(report)
     limited = check(Simulated(**settings, limits=limits), only="systematic")
     assert (limited.verdict, limited.gaps) == ("conforms", [f"limited to {amount} {key}"])
+
+
+@pytest.mark.slow
+def test_an_advisory_that_needs_a_size_does_not_keep_the_search_below_it():
+    """At 513 updates it only seems to add `dt` late, which is allowed. From 514 on it loses time."""
+    session = InProcessSession(FAULTS["ClockKeepsLast512Frames"].changed_backend)
+    report = run_check(session, Options(effort="quick", only="systematic"))
+    assert report.verdict == "fails"
+    assert "fsm.time" in {failure.rule for failure in report.failures}

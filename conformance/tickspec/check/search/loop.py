@@ -110,15 +110,16 @@ class Search:
 
     @property
     def _config(self) -> GeneratorConfig:
-        """A failure that needs a size is avoided by staying below it, and any other by avoiding its rule."""
+        """Each failure is avoided by staying below its size, or else by avoiding its rule."""
         failures = [each.failure for each in self._results.evidence]
         allowed = self._probed.allowed
         limits = dict(allowed.limits)
-        for size in (each.size for each in failures if each.size):
+        for size in (each.size for each in failures if each.size and _limits_the_search(each)):
             limits[size.key] = min(size.fits, limits.get(size.key, size.fits))
+        avoided = {each.rule for each in failures if not _limits_the_search(each)}
         allowed = replace(
             allowed,
-            failed=frozenset({each.rule for each in failures if not each.size} | self._results.uncheckable),
+            failed=frozenset(avoided | self._results.uncheckable),
             situations=ALL_SITUATIONS - {each.rule for each in failures if "breakdown" in each.got},
             limits=limits,
         )
@@ -252,6 +253,12 @@ class Search:
             finding.breaks_a_must and results.counts_against(evidence) and not results.exhaustive
         )
         return is_news
+
+
+def _limits_the_search(failure: Failure) -> bool:
+    """A wrong answer under a SHOULD does not, since a MUST may break just past its size."""
+    is_serious = load_rules()[failure.rule].level == "MUST" or "breakdown" in failure.got
+    return failure.size is not None and is_serious
 
 
 def _is_alike(new: Failure, old: Failure) -> bool:
